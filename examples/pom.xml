@@ -1,0 +1,62 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.larder</groupId>
+    <artifactId>larder-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>larder-examples</artifactId>
+  <name>Larder examples</name>
+  <description>Runnable examples, wired from HOCON.</description>
+
+  <properties>
+    <module.name>dev.larder.examples</module.name>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.larder</groupId>
+      <artifactId>larder-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.larder</groupId>
+      <artifactId>larder-sharding</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.larder</groupId>
+      <artifactId>larder-cache</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.larder</groupId>
+      <artifactId>larder-inventory</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.larder</groupId>
+      <artifactId>larder-testkit</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>ch.qos.logback</groupId>
+      <artifactId>logback-classic</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+  </dependencies>
+</project>
