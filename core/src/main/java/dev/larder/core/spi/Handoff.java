@@ -1,0 +1,93 @@
+package dev.larder.core.spi;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Work that one caller queues for another thread, and waits for. Subclasses hold the work and its result.
+ *
+ * <p>The worker {@link #claim}s it before acting, the caller {@link #withdraw}s it on giving up, and exactly one of the
+ * two succeeds: so a caller always knows whether its work may have begun. What the worker writes before {@link #finish}
+ * is visible to a caller for whom {@link #await} or {@link #isFinished} was true.
+ */
+public class Handoff {
+
+    private static final int QUEUED = 0;
+    private static final int CLAIMED = 1;
+    private static final int WITHDRAWN = 2;
+    private static final int FINISHED = 3;
+    private static final VarHandle STATE = stateHandle();
+
+    private volatile int state;
+    private volatile @Nullable Thread parked;
+
+    /** Makes work that is waiting to be claimed. */
+    protected Handoff() {}
+
+    /** Takes the work, unless it was withdrawn or taken before. */
+    public final boolean claim() {
+        return STATE.compareAndSet(this, QUEUED, CLAIMED);
+    }
+
+    /** Takes the work back, unless it was claimed. */
+    public final boolean withdraw() {
+        return STATE.compareAndSet(this, QUEUED, WITHDRAWN);
+    }
+
+    /** Publishes the result of claimed work and wakes the caller. */
+    public final void finish() {
+        state = FINISHED;
+        LockSupport.unpark(parked);
+    }
+
+    /** Returns whether {@link #finish} was called. */
+    public final boolean isFinished() {
+        return state == FINISHED;
+    }
+
+    /** Waits for {@link #finish}. Returns false at the deadline or on an interrupt, whose flag stays set. */
+    public final boolean await(Deadline deadline, Patience patience) {
+        Thread caller = Thread.currentThread();
+        if (isFinished() || (!isVirtual(caller) && yieldUntilFinished(patience))) {
+            return true;
+        }
+        parked = caller;
+        while (!isFinished()) {
+            long remaining = deadline.remainingNanos();
+            if (remaining <= 0 || caller.isInterrupted()) {
+                return false;
+            }
+            LockSupport.parkNanos(this, remaining);
+        }
+        return true;
+    }
+
+    @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on the scheduler.
+    private boolean yieldUntilFinished(Patience patience) {
+        int yields = patience.yields();
+        if (yields == 0) {
+            return false;
+        }
+        for (int i = 0; i < yields && !isFinished(); i++) {
+            Thread.yield();
+        }
+        boolean finished = isFinished();
+        patience.record(finished);
+        return finished;
+    }
+
+    /** Java 17 has no {@code Thread.isVirtual}. Parking a virtual thread is cheap, so it never yields. */
+    private static boolean isVirtual(Thread thread) {
+        return thread.getClass().getName().equals("java.lang.VirtualThread");
+    }
+
+    private static VarHandle stateHandle() {
+        try {
+            return MethodHandles.lookup().findVarHandle(Handoff.class, "state", int.class);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError(e.getMessage(), e);
+        }
+    }
+}
