@@ -203,7 +203,7 @@ public final class RedisServer implements AutoCloseable {
 
     /** Ends the process with {@code kill -9}, if it is alive, and waits until it has gone. */
     public synchronized void kill() {
-        process.kill();
+        process.killWithForks();
     }
 
     /** Shuts the server down in good order, so that it saves if it is set to, and waits until it has gone. */
@@ -216,7 +216,7 @@ public final class RedisServer implements AutoCloseable {
         if (closed) {
             throw new IllegalStateException(this + " is closed");
         }
-        process.kill();
+        process.killWithForks();
         process = launch();
     }
 
@@ -298,7 +298,7 @@ public final class RedisServer implements AutoCloseable {
     @Override
     public synchronized void close() {
         closed = true;
-        process.kill();
+        process.killWithForks();
         port.close();
         Scratch.delete(directory);
     }

@@ -90,13 +90,17 @@ public final class Child {
         return process.exitValue();
     }
 
-    /** Kills the process and those that it forked, such as one that writes a snapshot. */
     public void kill() {
+        process.destroyForcibly();
+        Await.uninterruptibly(process::waitFor);
+    }
+
+    /** Also kills the processes that it forked, such as one that writes a snapshot. */
+    public void killWithForks() {
         if (isAlive()) {
-            List<ProcessHandle> forks = process.descendants().toList();
-            process.destroyForcibly();
+            List<ProcessHandle> forks = process.children().toList();
+            kill();
             forks.forEach(ProcessHandle::destroyForcibly);
-            Await.uninterruptibly(process::waitFor);
         }
     }
 

@@ -164,7 +164,9 @@ final class Link {
     }
 
     boolean holds(String wireText) {
-        return requests.complete() > requests.sent() && requests.unsentText().contains(wireText);
+        boolean holding = faults.holdRequests || stallPosition() != NO_LIMIT;
+        String unsentText = requests.unsentText();
+        return holding && !unsentText.isEmpty() && unsentText.contains(wireText);
     }
 
     boolean isOpen() {
