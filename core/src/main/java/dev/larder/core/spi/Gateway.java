@@ -20,7 +20,7 @@ public interface Gateway {
     Duration timeout();
 
     /**
-     * Runs one request. A failure to deliver it, like an error from the server, is in the reply and is not thrown.
+     * Runs one request; even a blocking command ends at the deadline. A failure to deliver it, like an error from the server, is in the reply and is not thrown.
      *
      * @throws IllegalArgumentException if the request cannot be routed
      * @throws IllegalStateException if the client is closed

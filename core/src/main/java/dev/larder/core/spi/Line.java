@@ -11,13 +11,15 @@ import redis.clients.jedis.CommandArguments;
 public interface Line extends AutoCloseable {
 
     /** Sends a command and returns the next reply, or fails and closes the line at the deadline. */
-    @Nullable Object call(CommandArguments command, Deadline deadline);
+    @Nullable
+    Object call(CommandArguments command, Deadline deadline);
 
     /** Sends a command without reading its reply, or fails and closes the line at the deadline. */
     void send(CommandArguments command, Deadline deadline);
 
     /** Waits, with no time limit, for the next reply. After {@code HELLO 3} a push comes as a list, like a reply. */
-    @Nullable Object receive();
+    @Nullable
+    Object receive();
 
     /** Closes the socket at once, which ends a blocked {@link #receive}. */
     @Override

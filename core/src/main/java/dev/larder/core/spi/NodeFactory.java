@@ -19,7 +19,9 @@ public interface NodeFactory {
      * is null.
      */
     record Login(
-            @Nullable String user, @Nullable String password, @Nullable Integer database) {
+            @Nullable String user,
+            @Nullable String password,
+            @Nullable Integer database) {
         @Override
         public String toString() {
             return "Login[user=" + user + ", database=" + database + "]";

@@ -10,13 +10,15 @@ public interface Reply {
      *
      * @throws RuntimeException the {@link #failure}, if there is one
      */
-    @Nullable Object value();
+    @Nullable
+    Object value();
 
     /**
      * Returns why there is no answer: a {@code NotSentException}, an {@code OutcomeUnknownException}, the server's
      * error as a {@code JedisDataException}, or the refusal of a new connection (a wrong password or shard layout).
      */
-    @Nullable RuntimeException failure();
+    @Nullable
+    RuntimeException failure();
 
     /**
      * Returns the server that answered.

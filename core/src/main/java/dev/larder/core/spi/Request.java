@@ -8,7 +8,11 @@ import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.CommandArguments;
 
 /** A command or script for the {@link Gateway}, and how to deliver it. Immutable; arrays are not copied. */
-public record Request(Body body, boolean repeatable, @Nullable Node node, @Nullable Wait replicaWait) {
+public record Request(
+        Body body,
+        boolean repeatable,
+        @Nullable Node node,
+        @Nullable Wait replicaWait) {
 
     /** What is sent. */
     public sealed interface Body {}
@@ -17,8 +21,8 @@ public record Request(Body body, boolean repeatable, @Nullable Node node, @Nulla
     public record Command(CommandArguments arguments) implements Body {}
 
     /** A script call, routed by its keys, which must lie together. */
-    public record Evaluation(
-            Script<?> script, List<byte[]> keys, Function<ServerId, List<byte[]>> arguments) implements Body {}
+    public record Evaluation(Script<?> script, List<byte[]> keys, Function<ServerId, List<byte[]>> arguments)
+            implements Body {}
 
     /** A {@code WAIT} that follows the body on the same connection. */
     public record Wait(int replicas, Duration timeout) {}

@@ -62,6 +62,11 @@ public final class SettingsReader {
         return new SettingsReader(resolved, name + ".", new LinkedHashSet<>());
     }
 
+    /** Returns the section, with its defaults filled in. */
+    public Config config() {
+        return config;
+    }
+
     /** Returns whether an optional setting has a value other than null. */
     public boolean has(String path) {
         known.add(path);
@@ -92,8 +97,11 @@ public final class SettingsReader {
 
     /** Reads true or false (also on, off, yes and no). */
     public boolean flag(String path) {
-        return read(path, false, "true or false", text -> alone(text.toLowerCase(Locale.ROOT))
-                .getBoolean("value"));
+        return read(
+                path,
+                false,
+                "true or false",
+                text -> alone(text.toLowerCase(Locale.ROOT)).getBoolean("value"));
     }
 
     /** Reads a whole number from {@code min} to {@code max}. */
