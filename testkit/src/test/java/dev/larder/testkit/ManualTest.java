@@ -39,9 +39,9 @@ class ManualTest {
     }
 
     @Test
-    void oneBuyerWins(RedisServer server, @Shared(Kind.SHARDED) Deployment shards) {
-        List<Long> won = Race.run(20, buyer -> server.call(jedis -> jedis.setnx("winner", "buyer-" + buyer)));
-        assertThat(won).containsOnlyOnce(1L);
+    void noTwoBuyersShareAPlace(RedisServer server, @Shared(Kind.SHARDED) Deployment shards) {
+        List<Long> places = Race.run(20, buyer -> server.call(jedis -> jedis.incr("queue")));
+        assertThat(places).doesNotHaveDuplicates();
         assertThat(shards.primaries()).hasSize(3);
     }
 }

@@ -26,7 +26,7 @@ public final class Port implements AutoCloseable {
 
     private Port(int number) throws IOException {
         this.number = number;
-        claim = new DatagramSocket(new InetSocketAddress(HOST, number));
+        claim = new DatagramSocket(socketAddress(number));
         try {
             checkFree(number);
             checkFree(number + BUS_OFFSET);
@@ -50,8 +50,13 @@ public final class Port implements AutoCloseable {
 
     private static void checkFree(int number) throws IOException {
         try (ServerSocket probe = new ServerSocket()) {
-            probe.bind(new InetSocketAddress(HOST, number));
+            probe.bind(socketAddress(number));
         }
+    }
+
+    @SuppressWarnings("AddressSelection") // The host is a literal, so there is one address.
+    public static InetSocketAddress socketAddress(int number) {
+        return new InetSocketAddress(HOST, number);
     }
 
     public int number() {

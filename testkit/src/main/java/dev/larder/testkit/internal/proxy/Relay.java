@@ -234,7 +234,7 @@ public final class Relay implements AutoCloseable {
             ServerSocketChannel channel = ServerSocketChannel.open();
             try {
                 channel.setOption(StandardSocketOptions.SO_REUSEADDR, true);
-                channel.bind(new InetSocketAddress(Port.HOST, port.number()), ACCEPT_BACKLOG);
+                channel.bind(Port.socketAddress(port.number()), ACCEPT_BACKLOG);
                 channel.configureBlocking(false).register(selector, SelectionKey.OP_ACCEPT);
                 return channel;
             } catch (IOException e) {
