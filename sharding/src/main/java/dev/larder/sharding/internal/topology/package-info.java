@@ -1,0 +1,5 @@
+/** The sharded topology and its settings. */
+@NullMarked
+package dev.larder.sharding.internal.topology;
+
+import org.jspecify.annotations.NullMarked;
