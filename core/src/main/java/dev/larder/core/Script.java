@@ -25,6 +25,7 @@ public final class Script<T extends @Nullable Object> {
     public static final Decoder<Long> LONG = reply -> expect(Long.class, "an integer", reply);
 
     /** Decodes a string or a number as text, and nil as null. */
+    @SuppressWarnings("NullAway") // It does not read the nullness of type arguments.
     public static final Decoder<@Nullable String> STRING = Script::text;
 
     /** Decodes a table of strings or numbers as texts, with null for {@code false}. */
@@ -34,6 +35,7 @@ public final class Script<T extends @Nullable Object> {
     public static final Decoder<@Nullable Object> OBJECT = BuilderFactory.ENCODED_OBJECT::build;
 
     /** Leaves the reply as it came: null, a {@code Long}, a {@code byte[]}, or a list of those. */
+    @SuppressWarnings("NullAway") // As for STRING.
     public static final Decoder<@Nullable Object> RAW = reply -> reply;
 
     private final String source;

@@ -26,8 +26,6 @@ import redis.clients.jedis.exceptions.JedisDataException;
  */
 final class SharedConnection {
 
-    private static final Fault RETIRED = new Fault(Kind.DELAYED, "its connection was being replaced");
-
     private final Transport transport;
     private final Wire wire;
     private final AtomicInteger load;
@@ -84,13 +82,12 @@ final class SharedConnection {
     }
 
     void retire() {
-        retire(RETIRED);
+        if (retirement == null) {
+            retire(new Fault(Kind.DELAYED, "its connection was being replaced"));
+        }
     }
 
-    void retire(Fault why) {
-        if (retirement != null) {
-            return;
-        }
+    private void retire(Fault why) {
         retirement = why;
         turnAwayQueued();
         if (wire.isOpen() && !writerIsDone) {

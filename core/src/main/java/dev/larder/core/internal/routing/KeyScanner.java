@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.larder.core.OutcomeUnknownException;
 import dev.larder.core.internal.topology.Cluster;
-import dev.larder.core.internal.wire.Info;
+import dev.larder.core.spi.Info;
 import dev.larder.core.spi.Node;
 import dev.larder.core.spi.Reply;
 import dev.larder.core.spi.Request;

@@ -11,6 +11,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -137,7 +138,7 @@ public final class Cluster implements Discovered {
 
     /** Returns once the map has been read afresh. */
     public void awaitRefresh(Deadline deadline) {
-        CompletableFuture<Void> refresh = nextRefresh.get();
+        CompletableFuture<Void> refresh = Objects.requireNonNull(nextRefresh.get());
         wakeUps.release();
         try {
             refresh.get(deadline.remainingNanos(), TimeUnit.NANOSECONDS);

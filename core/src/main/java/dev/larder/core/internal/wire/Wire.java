@@ -3,6 +3,7 @@ package dev.larder.core.internal.wire;
 import dev.larder.core.NotSentException;
 import dev.larder.core.internal.wire.Fault.Kind;
 import dev.larder.core.spi.Deadline;
+import dev.larder.core.spi.Info;
 import dev.larder.core.spi.ServerId;
 import java.io.IOException;
 import java.net.Socket;
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.CommandArguments;
 import redis.clients.jedis.Connection;
 import redis.clients.jedis.Protocol;
+import redis.clients.jedis.PushConsumerChain;
+import redis.clients.jedis.PushConsumerChainImpl;
 import redis.clients.jedis.exceptions.JedisAccessControlException;
 import redis.clients.jedis.exceptions.JedisBusyException;
 import redis.clients.jedis.exceptions.JedisConnectionException;
@@ -33,12 +36,17 @@ public final class Wire extends Connection {
     private static final int BUFFER_SIZE = 32 * 1024;
     private static final CommandArguments INFO = new CommandArguments(Protocol.Command.INFO);
 
+    private static final PushConsumerChain PUSHES_ARE_REPLIES = PushConsumerChainImpl.of(push -> {
+        push.propagate();
+        return push;
+    });
+
     private final Endpoint endpoint;
     private final Dialer dialer;
     private final AtomicLong deadline = new AtomicLong(DISARMED);
     private @Nullable RedisInputStream in;
     private @Nullable CommandWriter out;
-    private @Nullable ServerId server;
+    private @Nullable ServerId serverId;
     private int generation;
     private volatile boolean open;
 
@@ -69,7 +77,7 @@ public final class Wire extends Connection {
             initializeFromClientConfig(endpoint.handshake());
             in = new RedisInputStream(socket.getInputStream(), BUFFER_SIZE);
             out = new CommandWriter(socket.getOutputStream(), BUFFER_SIZE);
-            server = identify();
+            serverId = identify();
             generation = endpoint.generation();
             endpoint.check().verify(new WireLine(this), by);
             disarm();
@@ -106,7 +114,7 @@ public final class Wire extends Connection {
     boolean passesTest(Deadline by) {
         try {
             arm(by);
-            return Objects.equals(identify(), server);
+            return Objects.equals(identify(), serverId);
         } catch (RuntimeException e) {
             return false;
         } finally {
@@ -116,7 +124,7 @@ public final class Wire extends Connection {
 
     /** Returns who answers on this wire, or null if this user may not ask. */
     public @Nullable ServerId server() {
-        return server;
+        return serverId;
     }
 
     public Endpoint endpoint() {
@@ -167,7 +175,7 @@ public final class Wire extends Connection {
     /** Reads one reply. An error from the server is returned, as a {@link JedisDataException}, and not thrown. */
     public @Nullable Object read() {
         try {
-            return Protocol.read(Objects.requireNonNull(in));
+            return Protocol.read(Objects.requireNonNull(in), PUSHES_ARE_REPLIES);
         } catch (JedisDataException error) {
             return error;
         }

@@ -1,8 +1,7 @@
-package dev.larder.core.internal.wire;
+package dev.larder.core.spi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.larder.core.spi.ServerId;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -14,6 +13,7 @@ public final class Info {
 
     private final Map<String, String> fields = new HashMap<>();
 
+    /** Parses the raw reply. */
     public Info(@Nullable Object reply) {
         new String((byte[]) Objects.requireNonNull(reply), UTF_8).lines().forEach(line -> {
             int colon = line.indexOf(':');
@@ -28,8 +28,8 @@ public final class Info {
         return fields.getOrDefault(field, "");
     }
 
-    /** A promotion keeps the run id, but moves the old primary's replication id to {@code master_replid2}. */
-    ServerId serverId() {
+    /** Returns who answered. A promotion keeps the run id, but moves the old primary's replication id to {@code master_replid2}. */
+    public ServerId serverId() {
         UUID hash = UUID.nameUUIDFromBytes((get("run_id") + get("master_replid2")).getBytes(UTF_8));
         return new ServerId(get("run_id"), hash.getMostSignificantBits() ^ hash.getLeastSignificantBits());
     }
