@@ -1,0 +1,5 @@
+/** Reading the journal. */
+@NullMarked
+package dev.larder.inventory.internal.journal;
+
+import org.jspecify.annotations.NullMarked;
