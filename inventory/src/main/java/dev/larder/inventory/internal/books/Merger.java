@@ -99,7 +99,10 @@ final class Merger {
         Map<String, Long> oversold = new TreeMap<>();
         items.keySet().stream().filter(sku -> available(sku) < 0).forEach(sku -> oversold.put(sku, -available(sku)));
         return new Reconciliation(
-                List.copyOf(restored), unlisted, cancelled.stream().map(Order::id).toList(), Collections.unmodifiableMap(oversold));
+                List.copyOf(restored),
+                unlisted,
+                cancelled.stream().map(Order::id).toList(),
+                Collections.unmodifiableMap(oversold));
     }
 
     static Map<String, Long> bySku(List<Line> lines) {
@@ -144,7 +147,8 @@ final class Merger {
                 sale.refunded().forEach(line -> units.merge(line.sku(), line.quantity(), Math::max));
                 List<Line> refunded = sale.order().lines().stream()
                         .filter(line -> units.containsKey(line.sku()))
-                        .map(line -> new Line(line.sku(), Math.min(line.quantity(), units.getOrDefault(line.sku(), 0L))))
+                        .map(line ->
+                                new Line(line.sku(), Math.min(line.quantity(), units.getOrDefault(line.sku(), 0L))))
                         .toList();
                 if (!refunded.equals(sale.refunded())) {
                     rewrite(sale.order(), refunded);

@@ -83,7 +83,7 @@ public final class Reader {
     /** Gives each field once, though HSCAN may not. */
     private <T> Stream<Seen<T>> scan(String hash, BiFunction<byte[], byte[], T> decoder) {
         Set<ByteBuffer> given = new HashSet<>();
-        return Stream.iterate(page(hash, NO_CURSOR), Objects::nonNull, previous -> {
+        return Stream.<List<?>>iterate(page(hash, NO_CURSOR), Objects::nonNull, previous -> {
                     String cursor = Layout.text((byte[]) previous.get(1));
                     return cursor.equals(NO_CURSOR) ? null : page(hash, cursor);
                 })

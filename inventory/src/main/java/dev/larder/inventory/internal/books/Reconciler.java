@@ -55,7 +55,8 @@ public final class Reconciler {
     public Reconciliation reconcile() {
         // What can be checked is checked first, so that a slip does not halt a running sale.
         requireSalesOfRefunds();
-        requireItems(books.sales().stream().flatMap(sale -> sale.lines().stream().map(Line::sku)));
+        requireItems(
+                books.sales().stream().flatMap(sale -> sale.lines().stream().map(Line::sku)));
         readItems();
 
         byte[] token =
@@ -75,8 +76,8 @@ public final class Reconciler {
         Set<String> sales = books.sales().stream().map(Order::id).collect(Collectors.toSet());
         for (Refund refund : books.refunds()) {
             if (!sales.contains(refund.orderId())) {
-                throw new IllegalArgumentException("The books have refund \"" + refund.id() + "\" but not its sale, \""
-                        + refund.orderId() + "\"");
+                throw new IllegalArgumentException(
+                        "The books have refund \"" + refund.id() + "\" but not its sale, \"" + refund.orderId() + "\"");
             }
         }
     }
@@ -111,11 +112,15 @@ public final class Reconciler {
         for (OrderRecord sale : merged.salesToWrite()) {
             Order order = sale.order();
             byte[] value = Records.sale(order, Merger.bySku(sale.refunded()));
-            puts.add(new Put(Layout.field(Layout.ORDER, order.id()), value, order.lines().size()));
+            puts.add(new Put(
+                    Layout.field(Layout.ORDER, order.id()), value, order.lines().size()));
         }
         for (Refund refund : books.refunds()) {
             byte[] value = Records.amendment(Records.kind(refund), Records.body(refund));
-            puts.add(new Put(Layout.field(Layout.REFUND, refund.id()), value, refund.lines().size()));
+            puts.add(new Put(
+                    Layout.field(Layout.REFUND, refund.id()),
+                    value,
+                    refund.lines().size()));
         }
         books.adjustments().forEach(adjustment -> {
             byte[] value = Records.amendment(Records.ADJUSTED, Layout.body(adjustment.sku(), adjustment.change()));

@@ -52,7 +52,8 @@ public final class StreamJournal implements Journal {
         return Stream.iterate(
                         page(Arguments.of("range", streamId)),
                         page -> !page.isEmpty(),
-                        page -> page(Arguments.of("range", page.get(page.size() - 1).id())))
+                        page -> page(
+                                Arguments.of("range", page.get(page.size() - 1).id())))
                 .flatMap(page -> movements(page).stream());
     }
 

@@ -75,7 +75,9 @@ public final class Gatherer {
             if (!ticket.await(deadline, patience) && !ticket.withdraw() && !ticket.isFinished()) {
                 link.abandonAll();
                 throw link.unknown(
-                        Thread.currentThread().isInterrupted() ? "the caller was interrupted" : "no reply came in time");
+                        Thread.currentThread().isInterrupted()
+                                ? "the caller was interrupted"
+                                : "no reply came in time");
             }
             return ticket.isFinished() ? ticket.result() : null;
         } finally {

@@ -7,7 +7,6 @@ import dev.larder.core.spi.Deadline;
 import dev.larder.core.spi.Gateway;
 import dev.larder.core.spi.Reply;
 import dev.larder.core.spi.Request;
-import dev.larder.core.spi.ServerId;
 import dev.larder.inventory.InventoryHaltedException;
 import dev.larder.inventory.InventorySettings;
 import dev.larder.inventory.internal.link.Witness.Mark;
@@ -26,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Link {
 
-    private static final int CALL_BYTES = 38;
+    private static final int CALL_BYTES = 30;
     private static final byte[] HEAD_FIELD = {};
 
     private final Gateway gateway;
@@ -72,8 +71,8 @@ public final class Link {
      * @param arguments runs just before the call is written, perhaps more than once and on another thread
      * @throws OutcomeUnknownException if the call may have had an effect; any other exception means that it had none
      */
-    @Nullable List<?> attempt(
-            Script<?> script, boolean durable, Deadline deadline, Function<RedisClock, Arguments> arguments) {
+    @Nullable
+    List<?> attempt(Script<?> script, boolean durable, Deadline deadline, Function<RedisClock, Arguments> arguments) {
         long generation = witness.generation();
         List<Mark> marks = witness.marks();
         long topology = gateway.topologyVersion();
@@ -82,7 +81,7 @@ public final class Link {
         Request request = Request.of(script, keys, server -> {
             RedisClock last = clock;
             RedisClock known = last.server() == server.stamp() ? last : RedisClock.UNKNOWN;
-            return encode(server, known.at(deadline), generation, replicas, marks, arguments.apply(known));
+            return encode(known.at(deadline), generation, replicas, marks, arguments.apply(known));
         });
         try {
             Reply reply = gateway.call(replicas == 0 ? request : request.thenWait(replicas, most(deadline)), deadline);
@@ -145,11 +144,9 @@ public final class Link {
         };
     }
 
-    private List<byte[]> encode(
-            ServerId server, double lapses, long generation, int replicas, List<Mark> marks, Arguments arguments) {
+    private List<byte[]> encode(double lapses, long generation, int replicas, List<Mark> marks, Arguments arguments) {
         byte[] call = new byte[CALL_BYTES + marks.size() * 2 * Double.BYTES];
         ByteBuffer out = ByteBuffer.wrap(call)
-                .putLong(server.stamp())
                 .putDouble(lapses)
                 .putDouble((double) generation)
                 .putDouble(retentionMillis)

@@ -22,14 +22,13 @@ public final class Records {
     private Records() {}
 
     public static OrderRecord order(String id, ByteBuffer in) {
-        State state =
-                switch (in.get()) {
-                    case 'H' -> State.HELD;
-                    case 'S' -> State.SOLD;
-                    case 'C' -> State.CANCELLED;
-                    case 'E' -> State.EXPIRED;
-                    default -> throw new IllegalStateException("The record of order \"" + id + "\" is damaged");
-                };
+        State state = switch (in.get()) {
+            case 'H' -> State.HELD;
+            case 'S' -> State.SOLD;
+            case 'C' -> State.CANCELLED;
+            case 'E' -> State.EXPIRED;
+            default -> throw new IllegalStateException("The record of order \"" + id + "\" is damaged");
+        };
         Instant since = Instant.ofEpochMilli(Layout.number(in));
         Instant until = Instant.ofEpochMilli(Layout.number(in));
         Order order = in.hasRemaining() ? cart(id, in) : Order.withId(id);

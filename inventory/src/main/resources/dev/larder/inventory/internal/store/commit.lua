@@ -1,15 +1,18 @@
 -- Runs a call from admission to reply, and makes the books' writes.
 
--- Returns how many replicas are attached, and remembers having had some. A promotion uses one up.
-local function count_replicas()
+-- Returns how many replicas are attached, and remembers having had some. Another replication id means a restart or a
+-- promotion, either of which may have undone writes, so it ends the epoch. A promotion also uses a replica up.
+local function inspect_server()
   local info = call('INFO', 'replication')
-  if stamp ~= server then
+  local _, id_follows = info:find('master_replid:', 1, true)
+  local id = sub(info, id_follows + 1, id_follows + #primary)
+  if id ~= primary then
     -- A restart from a snapshot can leave a second offset too, but then the backlog starts there.
     local second = info:match('second_repl_offset:(%d+)')
     if second and second ~= info:match('repl_backlog_first_byte_offset:(%d+)') then
       replicas = math.max(replicas - 1, 0)
     end
-    stamp, epoch_over = server, 1
+    primary, epoch_over = id, 1
   end
   local online, at = 0, info:find('state=online', 1, true)
   while at do
@@ -43,7 +46,7 @@ local function write_books()
     return refusal
   end
 
-  local fields, size = {'', encode(HEAD, VERSION, paused, deleted, epoch_over, replicas, stamp, epoch, sequence,
+  local fields, size = {'', encode(HEAD, VERSION, paused, deleted, epoch_over, replicas, primary, epoch, sequence,
     movements, forgiven, halted, opens, closes, next_expiry, next_prune, counted) .. pruned_to, false, false}, 2
   for sku, item in pairs(items) do
     if item and item.changed then
@@ -84,8 +87,8 @@ end
 -- Returns the reply to give if the call's changes cannot be made.
 local function commit()
   -- INFO is slow, so a primary that has had no replica is asked once a millisecond.
-  if stamp ~= server or counted ~= now or replicas_needed() > 0 then
-    local online = count_replicas()
+  if counted ~= now or replicas_needed() > 0 then
+    local online = inspect_server()
     local needed = promised and replicas_needed() or 0
     if online < needed or waiting < needed then
       return {receipt(online < needed and 'N' or 'W')}

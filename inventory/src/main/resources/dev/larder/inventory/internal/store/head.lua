@@ -11,10 +11,10 @@
 
 local STOCK, RECORDS, HOLDS, JOURNAL = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
 local call, encode, decode, sub = redis.call, struct.pack, struct.unpack, string.sub
-local VERSION, HEAD, NEVER = 1, '>BBBBBc8dddddddddd', math.huge
+local VERSION, HEAD, NEVER = 1, '>BBBBBc16dddddddddd', math.huge
 
-local server, not_after, generation, retention, min_replicas, waiting, sku_count, record_count, marks_at =
-  decode('>c8dddbBHH', ARGV[1])
+local not_after, generation, retention, min_replicas, waiting, sku_count, record_count, marks_at =
+  decode('>dddbBHH', ARGV[1])
 local first_record = 3 + sku_count
 local rest = first_record + 1 + record_count
 
@@ -24,13 +24,13 @@ local now = (micros - micros % 1000) / 1000
 
 local stored = call('HMGET', STOCK, unpack(ARGV, 2, first_record - 1))
 local head = stored[1]
-  or encode(HEAD, VERSION, 0, 0, 1, 0, server, 0, 0, 0, 0, 0, -NEVER, NEVER, NEVER, NEVER, 0) .. '0'
+  or encode(HEAD, VERSION, 0, 0, 1, 0, '0000000000000000', 0, 0, 0, 0, 0, -NEVER, NEVER, NEVER, NEVER, 0) .. '0'
 if head:byte() ~= VERSION then
   return {encode('>c1dddB', 'V', now, 0, 0, head:byte())}
 end
-local _, paused, deleted, epoch_over, replicas, stamp, epoch, sequence, movements, forgiven, halted,
+local _, paused, deleted, epoch_over, replicas, primary, epoch, sequence, movements, forgiven, halted,
   opens, closes, next_expiry, next_prune, counted = decode(HEAD, head)
-local pruned_to = sub(head, 94)
+local pruned_to = sub(head, 102)
 
 -- What this call has done so far.
 local dirty = false -- there is something to write

@@ -1,0 +1,34 @@
+package dev.larder.inventory;
+
+import static dev.larder.inventory.Shop.key;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import redis.clients.jedis.Jedis;
+
+/** Stands in for the passing of time, by moving the stored times of the test inventory into the past. */
+final class Ageing {
+
+    private static final byte[] HEAD = {};
+    private static final int NEXT_EXPIRY_AT = 77;
+    private static final int RECORD_UNTIL_AT = 9;
+
+    private Ageing() {}
+
+    /** Makes every hold overdue. They are then released in the order of their ids. */
+    static void expireHolds(Jedis raw) {
+        byte[] records = key("records").getBytes(UTF_8);
+        byte[] holds = key("holds").getBytes(UTF_8);
+        for (byte[] id : raw.zrange(holds, 0, -1)) {
+            raw.hset(records, id, withPastAt(raw.hget(records, id), RECORD_UNTIL_AT));
+            raw.zadd(holds, 1, id);
+        }
+        byte[] stock = key("stock").getBytes(UTF_8);
+        raw.hset(stock, HEAD, withPastAt(raw.hget(stock, HEAD), NEXT_EXPIRY_AT));
+    }
+
+    private static byte[] withPastAt(byte[] value, int offset) {
+        ByteBuffer.wrap(value).putDouble(offset, 1);
+        return value;
+    }
+}
