@@ -23,7 +23,9 @@ final class Lookup<K, V> implements Keyed {
     Optional<V> answer;
 
     Entry entry = Entry.NOTHING;
-    /** Who answered the read. Null if Redis could not or must not be used. */
+    /** False if Redis could not or must not be used. */
+    boolean reached;
+    /** The server on which the entry, or a lease, was seen. */
     @Nullable
     ServerId server;
 
@@ -55,6 +57,7 @@ final class Lookup<K, V> implements Keyed {
 
     void forgetRead() {
         entry = Entry.NOTHING;
+        reached = false;
         server = null;
         pttl = UNTIMED;
         damaged = false;
@@ -66,6 +69,7 @@ final class Lookup<K, V> implements Keyed {
     Lookup<K, V> reopened() {
         Lookup<K, V> copy = new Lookup<>(asked, key, askedAt);
         copy.entry = entry;
+        copy.reached = reached;
         copy.server = server;
         copy.dueAt = dueAt;
         copy.fallback = fallback;

@@ -132,7 +132,7 @@ final class Misses<K, V> {
         }
 
         private void place(Lookup<K, V> lookup) {
-            if (lookup.server == null || mode == Mode.ALONE) {
+            if (!lookup.reached || mode == Mode.ALONE) {
                 unavailable(lookup);
             } else if (flights.holderOf(lookup.entry.lease()) != null) {
                 heldByAnother(lookup, Objects.requireNonNull(lookup.entry.lease()));
@@ -218,7 +218,7 @@ final class Misses<K, V> {
                 throw failure; // An interrupt is this caller's affair; those who joined start over.
             }
             for (Seat<K, V> seat : own) {
-                Payload old = intact.contains(seat.key()) ? seat.lookup().fallback : null;
+                Payload old = intact.contains(seat.key()) && seat.hasOneServer() ? seat.lookup().fallback : null;
                 Optional<V> answer = old == null ? null : values.decode(old);
                 seat.lookup().answer = answer;
                 seat.flight().conclude(answer == null ? new Failed<>(failure) : new Answered<>(answer, old, true));
@@ -239,8 +239,7 @@ final class Misses<K, V> {
                 throw anew(failed.failure());
             }
             Lookup<K, V> lookup = seat.lookup();
-            boolean proven = !seat.isLeased() || Objects.equals(seat.flight().grantedBy, lookup.server);
-            if (proven && outcome instanceof Answered<V> answered) {
+            if ((!seat.isLeased() || seat.hasOneServer()) && outcome instanceof Answered<V> answered) {
                 Payload payload = answered.payload();
                 if (values.areShareable()) {
                     lookup.answer = answered.value();

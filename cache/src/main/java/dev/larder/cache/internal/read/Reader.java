@@ -128,17 +128,22 @@ final class Reader<K, V> {
 
     private void accept(List<Lookup<K, V>> batch, Reply reply) {
         RuntimeException failure = reply.failure();
-        ServerId server = failure == null || Link.isWrongType(failure) ? serverOf(reply) : null;
+        if (failure != null) {
+            batch.get(0).reached = Link.isWrongType(failure); // Only a read of one key gets that answer.
+            return;
+        }
+        ServerId server = serverOf(reply);
         if (server == null) {
             return;
         }
-        Object value = failure == null ? reply.value() : null;
+        Object value = reply.value();
         for (int i = 0; i < batch.size(); i++) {
             accept(batch.get(i), batch.size() == 1 ? value : ((List<?>) Objects.requireNonNull(value)).get(i), server);
         }
     }
 
     private void accept(Lookup<K, V> lookup, @Nullable Object reply, ServerId server) {
+        lookup.reached = true;
         lookup.server = server;
         lookup.entry = layout.parse(reply);
         Header header = lookup.entry.header();

@@ -104,7 +104,7 @@ public final class Reads<K, V> {
     /** Counts a lookup that has been read, and returns whether it hit. */
     private boolean count(Lookup<K, V> lookup) {
         (lookup.isOpen() ? counters.misses : counters.redisHits).increment();
-        if (lookup.server == null) {
+        if (!lookup.reached) {
             counters.bypasses.increment();
         }
         return !lookup.isOpen();

@@ -16,6 +16,11 @@ record Seat<K, V>(Lookup<K, V> lookup, Flight<V> flight) implements Keyed {
         return flight.token != null;
     }
 
+    /** Returns whether the lookup read from the server that granted the lease, with no failover in between. */
+    boolean hasOneServer() {
+        return Objects.equals(flight.grantedBy, lookup.server);
+    }
+
     String token() {
         return Objects.requireNonNull(flight.token);
     }

@@ -80,10 +80,8 @@ public final class Invalidator {
     /** Makes a last attempt, as the client closes. */
     void settle() {
         try {
-            if (pending() > 0) {
-                replayKeys();
-            }
-            if (backlog.owesClear() && link.areAllBreakersClosed()) {
+            link.insist(owedKeys());
+            if (backlog.owesClear()) {
                 clear();
             }
         } catch (RuntimeException e) {
@@ -99,7 +97,7 @@ public final class Invalidator {
     }
 
     private void replay() {
-        replayKeys();
+        link.send(owedKeys());
         // A clear that cannot finish would only empty the healthy nodes, again and again.
         if (backlog.owesClear() && link.areAllBreakersClosed() && nextClear.hasPassed()) {
             nextClear = Deadline.after(CLEAR_PAUSE);
@@ -108,14 +106,14 @@ public final class Invalidator {
         }
     }
 
-    private void replayKeys() {
+    private List<Call> owedKeys() {
         Backlog.Statement debts = backlog.statement();
-        link.send(link.calls(
+        return link.calls(
                 List.copyOf(debts.owedKeys.keySet()),
                 batch -> Call.of(batch, Requests.invalidate(batch, null), reply -> {
                     if (reply.failure() == null) {
                         batch.forEach(debts::paid);
                     }
-                })));
+                }));
     }
 }
