@@ -49,10 +49,10 @@ public class Handoff {
 
     /** Waits for {@link #finish}. Returns false at the deadline or on an interrupt, whose flag stays set. */
     public final boolean await(Deadline deadline, Patience patience) {
-        Thread caller = Thread.currentThread();
-        if (isFinished() || (!isVirtual(caller) && yieldUntilFinished(patience))) {
+        if (patience.yieldUntil(this::isFinished)) {
             return true;
         }
+        Thread caller = Thread.currentThread();
         parked = caller;
         while (!isFinished()) {
             long remaining = deadline.remainingNanos();
@@ -62,25 +62,6 @@ public class Handoff {
             LockSupport.parkNanos(this, remaining);
         }
         return true;
-    }
-
-    @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on the scheduler.
-    private boolean yieldUntilFinished(Patience patience) {
-        int yields = patience.yields();
-        if (yields == 0) {
-            return false;
-        }
-        for (int i = 0; i < yields && !isFinished(); i++) {
-            Thread.yield();
-        }
-        boolean finished = isFinished();
-        patience.record(finished);
-        return finished;
-    }
-
-    /** Java 17 has no {@code Thread.isVirtual}. Parking a virtual thread is cheap, so it never yields. */
-    private static boolean isVirtual(Thread thread) {
-        return thread.getClass().getName().equals("java.lang.VirtualThread");
     }
 
     private static VarHandle stateHandle() {

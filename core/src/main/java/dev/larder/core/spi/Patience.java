@@ -1,35 +1,68 @@
 package dev.larder.core.spi;
 
+import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BooleanSupplier;
 
 /**
- * Learns whether callers of one queue should yield before they park. See {@link Handoff}.
+ * Learns whether the threads that wait for one kind of event should yield before they park.
  *
- * <p>Past a few platform threads, waking a parked caller costs more than its command. A caller that yields stays
- * runnable and needs no waking, but wastes CPU when answers are slow. So the score rises when yielding sufficed and
- * falls when it did not; at zero, only an occasional caller tries. Updates race, which merely blurs the score.
+ * <p>Past a few platform threads, waking a parked one costs more than its command. A thread that yields needs no waking,
+ * and lets the others add their work to the same batch. But it wastes CPU if the event is far off, and loses a whole time
+ * slice if it yields to a thread that computes. So a score keeps what yielding has lately saved, counted in yields; at
+ * zero only an occasional thread tries. Updates race, which merely blurs the score.
  */
 public final class Patience {
 
-    private static final int YIELDS = 12;
-    private static final int MAX_SCORE = 256;
-    private static final int PENALTY = 2;
-    private static final int PROBE_ONE_IN = 64;
+    private static final int MOST_YIELDS = 16;
+    private static final int COST_OF_PARKING = 10;
+    private static final int COST_OF_A_LOST_SLICE = 100;
+    private static final long LOST_SLICE_NANOS = Duration.ofMillis(1).toNanos();
+    private static final int MAX_SCORE = 8192;
+    private static final int PROBE_ONE_IN = 128;
 
-    private int score = MAX_SCORE;
+    private int score = MAX_SCORE / 8;
 
-    /** Starts by assuming that answers are quick. */
+    /** Starts by assuming that yielding pays. */
     public Patience() {}
 
-    int yields() {
-        return score > 0 || ThreadLocalRandom.current().nextInt(PROBE_ONE_IN) == 0 ? YIELDS : 0;
+    /** Yields a few times while {@code ready} is false, if that has been paying. Returns false if the thread should park. */
+    @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on the scheduler.
+    public boolean yieldUntil(BooleanSupplier ready) {
+        if (ready.getAsBoolean()) {
+            return true;
+        }
+        if (isVirtual() || (score == 0 && ThreadLocalRandom.current().nextInt(PROBE_ONE_IN) != 0)) {
+            return false;
+        }
+        long start = System.nanoTime();
+        for (int yields = 1; yields <= MOST_YIELDS; yields++) {
+            Thread.yield();
+            long now = System.nanoTime();
+            if (now - start > LOST_SLICE_NANOS) {
+                record(-COST_OF_A_LOST_SLICE);
+                return ready.getAsBoolean();
+            }
+            if (ready.getAsBoolean()) {
+                record(COST_OF_PARKING - yields);
+                return true;
+            }
+            start = now;
+        }
+        record(-MOST_YIELDS);
+        return false;
     }
 
-    void record(boolean sufficed) {
+    private void record(int saved) {
         int current = score;
-        int next = sufficed ? Math.min(MAX_SCORE, current + 1) : Math.max(0, current - PENALTY);
+        int next = Math.max(0, Math.min(MAX_SCORE, current + saved));
         if (next != current) {
             score = next;
         }
+    }
+
+    /** Java 17 has no {@code Thread.isVirtual}. Parking a virtual thread is cheap, so it never yields. */
+    private static boolean isVirtual() {
+        return Thread.currentThread().getClass().getName().equals("java.lang.VirtualThread");
     }
 }

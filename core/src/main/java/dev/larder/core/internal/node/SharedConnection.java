@@ -6,6 +6,7 @@ import dev.larder.core.internal.wire.Fault.Kind;
 import dev.larder.core.internal.wire.Transport;
 import dev.larder.core.internal.wire.Wire;
 import dev.larder.core.spi.Deadline;
+import dev.larder.core.spi.Patience;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.RejectedExecutionException;
@@ -29,6 +30,7 @@ final class SharedConnection {
     private final Transport transport;
     private final Wire wire;
     private final AtomicInteger load;
+    private final Patience patience = new Patience();
     private final Queue<Call> queued = new ConcurrentLinkedQueue<>();
     private final Queue<Call> inFlight = new ConcurrentLinkedQueue<>();
 
@@ -137,7 +139,11 @@ final class SharedConnection {
         wire.out().flush();
     }
 
+    /** A parked writer is woken by the first call and sends it alone; one that yields finds many. */
     private void awaitCalls() {
+        if (patience.yieldUntil(() -> !queued.isEmpty())) {
+            return;
+        }
         writerIsIdle = true;
         if (queued.isEmpty() && retirement == null) {
             LockSupport.park(this);
