@@ -7,7 +7,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.apache.commons.codec.digest.MurmurHash2;
+import org.apache.commons.codec.digest.MurmurHash3;
 import redis.clients.jedis.util.JedisClusterCRC16;
 
 /**
@@ -16,12 +16,11 @@ import redis.clients.jedis.util.JedisClusterCRC16;
  * <p>For each slot, each shard draws a uniform number {@code u} from a hash of its name and the slot, and the highest
  * {@code weight / -ln(u)} wins. That is a race of exponential clocks, so a shard wins in proportion to its weight. A
  * score depends on no other shard, so a change to one shard moves slots only to it or from it. {@code StrictMath}
- * gives the same bits on every JVM.
+ * gives the same bits on every JVM. The rings' MurmurHash2 would not do here: its draws for similar names correlate.
  */
 public final class SlotTable extends Placement {
 
     private static final int SLOTS = 16_384;
-    private static final int SEED = 0x4C415244;
 
     private final int[] owners = new int[SLOTS];
 
@@ -49,7 +48,7 @@ public final class SlotTable extends Placement {
         for (int slot = 0; slot < SLOTS; slot++) {
             label[text.length] = (byte) (slot >>> 8);
             label[text.length + 1] = (byte) slot;
-            double u = ((MurmurHash2.hash64(label, label.length, SEED) >>> 12) + 0.5) * 0x1p-52;
+            double u = ((MurmurHash3.hash128x64(label)[0] >>> 12) + 0.5) * 0x1p-52;
             double score = weight / -StrictMath.log(u);
             if (score > best[slot]) {
                 best[slot] = score;

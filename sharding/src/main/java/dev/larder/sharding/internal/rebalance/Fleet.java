@@ -55,7 +55,7 @@ final class Fleet implements AutoCloseable {
     private Server admit(Server fresh) {
         try {
             String runId = fresh.info("server").get("run_id");
-            if (runId == null || "slave".equals(fresh.info("replication").get("role"))) {
+            if (runId.isEmpty() || "slave".equals(fresh.info("replication").get("role"))) {
                 throw new RebalanceException(fresh + " is a replica or a proxy; give the primary's own address.");
             }
             return byIdentity.computeIfAbsent(runId + "/" + fresh.database(), identity -> fresh);

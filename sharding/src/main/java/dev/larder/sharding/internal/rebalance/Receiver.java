@@ -2,9 +2,9 @@ package dev.larder.sharding.internal.rebalance;
 
 import static dev.larder.sharding.internal.rebalance.Server.command;
 
+import dev.larder.core.spi.Info;
 import dev.larder.sharding.RebalanceException;
 import java.time.Duration;
-import java.util.Map;
 import redis.clients.jedis.Protocol.Command;
 
 /** Guards against the two ways in which a server that has accepted a key can still lose it: eviction and failover. */
@@ -21,7 +21,7 @@ final class Receiver {
     private final boolean hasReplica;
 
     Receiver(Server server, Duration timeout) {
-        Map<String, String> memory = server.info("memory");
+        Info memory = server.info("memory");
         this.server = server;
         this.timeout = timeout;
         this.evicts = number(memory, "maxmemory") > 0 && !"noeviction".equals(memory.get("maxmemory_policy"));
@@ -33,7 +33,7 @@ final class Receiver {
         if (!evicts) {
             return;
         }
-        Map<String, String> memory = server.info("memory");
+        Info memory = server.info("memory");
         long limit = number(memory, "maxmemory");
         if (number(memory, "used_memory") + MARGIN_FACTOR * bytes > limit - limit / 100 * MARGIN_PERCENT) {
             throw new RebalanceException(
@@ -49,7 +49,7 @@ final class Receiver {
         }
     }
 
-    private static long number(Map<String, String> info, String field) {
-        return Long.parseLong(info.getOrDefault(field, "0"));
+    private static long number(Info info, String field) {
+        return info.get(field).isEmpty() ? 0 : Long.parseLong(info.get(field));
     }
 }

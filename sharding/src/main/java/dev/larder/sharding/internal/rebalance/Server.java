@@ -2,6 +2,7 @@ package dev.larder.sharding.internal.rebalance;
 
 import dev.larder.core.PoolFactory;
 import dev.larder.core.RedisSettings;
+import dev.larder.core.spi.Info;
 import dev.larder.core.spi.NodeFactory.Login;
 import dev.larder.sharding.LayoutException;
 import dev.larder.sharding.RebalanceException;
@@ -9,9 +10,7 @@ import dev.larder.sharding.internal.layout.KeyPage;
 import dev.larder.sharding.internal.layout.LayoutRecord;
 import dev.larder.sharding.internal.topology.ShardingSettings.Endpoint;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -120,21 +119,19 @@ final class Server implements AutoCloseable {
         return guarded(() -> LayoutRecord.read(connection::executeCommand, toString()));
     }
 
-    /** Returns the fields of a section of {@code INFO}. */
-    Map<String, String> info(String section) {
-        Map<String, String> fields = new HashMap<>();
-        text(command(Command.INFO, section))
-                .lines()
-                .map(line -> line.split(":", 2))
-                .filter(field -> field.length == 2)
-                .forEach(field -> fields.put(field[0], field[1]));
-        return fields;
+    Info info(String section) {
+        return new Info(call(command(Command.INFO, section)));
     }
 
     @Override
     public void close() {
+        boolean interrupted = Thread.interrupted(); // Closing a pool would swallow the flag.
         try (pool) {
             connection.close();
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
         }
     }
 

@@ -1,0 +1,5 @@
+/** A command-line front for the rebalancer. */
+@NullMarked
+package dev.larder.examples.rebalance;
+
+import org.jspecify.annotations.NullMarked;
