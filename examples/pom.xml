@@ -16,6 +16,8 @@
 
   <properties>
     <module.name>dev.larder.examples</module.name>
+    <exec.skip>false</exec.skip>
+    <exec.mainClass>dev.larder.examples.Launcher</exec.mainClass>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
   </properties>
@@ -44,6 +46,15 @@
     <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-core</artifactId>
     </dependency>
     <dependency>
       <groupId>com.zaxxer</groupId>

@@ -1,0 +1,37 @@
+package dev.larder.examples;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/** Runs the example that the first argument names, or else {@code -Dexample}, or else the shop. */
+public final class Launcher {
+
+    private record Entry(String name, Consumer<String[]> main, String shows) {}
+
+    private static final List<Entry> EXAMPLES = List.of(
+            new Entry("shop", Shop::main, "a cached catalogue, a price change and a race for the last units"));
+
+    private Launcher() {}
+
+    public static void main(String[] args) {
+        boolean named = args.length > 0 && !args[0].startsWith("-");
+        String name = named ? args[0] : System.getProperty("example", "shop");
+        Optional<Entry> example =
+                EXAMPLES.stream().filter(entry -> entry.name().equals(name)).findFirst();
+        if (example.isPresent()) {
+            example.get().main().accept(Arrays.copyOfRange(args, named ? 1 : 0, args.length));
+        } else {
+            System.err.print("There is no example \"" + name + "\". These are the examples:\n" + list());
+            System.exit(2);
+        }
+    }
+
+    private static String list() {
+        return EXAMPLES.stream()
+                .map(entry -> "  %-13s%s%n".formatted(entry.name(), entry.shows()))
+                .collect(Collectors.joining());
+    }
+}
