@@ -129,13 +129,15 @@ class GatheringTest extends SharedServerTest {
                 .isSameAs(far);
     }
 
-    /** Occupies the two lone callers' places and both senders with calls whose replies are held. */
+    /** Occupies the two lone callers' places and all four senders with calls whose replies are held. */
     private void blockSenders() {
         proxy.holdReplies();
-        for (int i = 1; i <= 4; i++) {
+        for (int i = 1; i <= 6; i++) {
             int batches = i;
             assertThat(inBackground(() -> far.confirm("blocker"))).isNotNull();
             soon().until(() -> far.stats().batches() == batches);
+            long taken = System.nanoTime();
+            soon().until(() -> System.nanoTime() - taken > 2_000_000); // Now the round trip counts as slow.
         }
     }
 

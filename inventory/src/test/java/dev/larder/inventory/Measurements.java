@@ -38,7 +38,8 @@ public final class Measurements {
             switch (arguments[0]) {
                 case "memory" -> it.memory(Integer.parseInt(arguments[1]));
                 case "expiry" -> it.expiry();
-                default -> throw new IllegalArgumentException("Give \"memory THREADS\" or \"expiry\"");
+                case "widest" -> it.widest(redis);
+                default -> throw new IllegalArgumentException("Give \"memory THREADS\", \"expiry\" or \"widest\"");
             }
         }
     }
@@ -62,14 +63,34 @@ public final class Measurements {
         long start = System.nanoTime();
         Level after = sale.level("phone");
         System.out.printf("after %d ms: %s%n", (System.nanoTime() - start) / 1_000_000, after);
+        printSlowLog();
+    }
+
+    /** The heaviest calls: carts at every limit are held, confirmed, expired and pruned, all at once. */
+    private void widest(Redis redis) {
+        Inventory brief = Inventory.open(redis, NAME, InventorySettings.defaults().withRetention(MOMENT));
+        List<Line> lines = IntStream.range(0, Limits.MAX_LINES)
+                .mapToObj(i -> new Line("x".repeat(Limits.MAX_TEXT_BYTES - 2) + i, 1))
+                .toList();
+        lines.forEach(line -> brief.define(Item.of(line.sku(), Limits.MAX_STOCK).limitPerCustomer(1)));
+        place(3000, 16, order -> {
+            brief.reserve(new Order(order.id(), order.customer(), lines), Duration.ofMillis(200));
+            if (order.id().hashCode() % 2 == 0) {
+                brief.confirm(order.id());
+            }
+        });
+        printSlowLog();
+    }
+
+    private void printSlowLog() {
         long[] micros = raw.slowlogGet(100_000).stream()
                 .filter(call -> call.getArgs().get(0).toLowerCase(Locale.ROOT).startsWith("eval"))
                 .mapToLong(Slowlog::getExecutionTime)
                 .sorted()
                 .toArray();
         System.out.printf(
-                "%d script calls: median %d us, longest %d us%n",
-                micros.length, micros[micros.length / 2], micros[micros.length - 1]);
+                "%d script calls: median %d us, 99th percentile %d us, longest %d us%n",
+                micros.length, micros[micros.length / 2], micros[micros.length * 99 / 100], micros[micros.length - 1]);
     }
 
     /** Places one-line orders whose id and customer are both UUIDs. */

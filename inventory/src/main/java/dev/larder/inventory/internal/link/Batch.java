@@ -6,9 +6,12 @@ import dev.larder.inventory.internal.store.Layout;
 import dev.larder.inventory.internal.store.Scripts;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,7 +39,7 @@ final class Batch {
         } catch (RuntimeException e) {
             failure = e;
         }
-        List<Ticket> tickets = claim();
+        List<Ticket> tickets = claim(ticket -> true);
         for (int i = 0; i < tickets.size(); i++) {
             tickets.get(i).complete(answers == null ? null : (byte[]) answers.get(i), failure);
         }
@@ -50,12 +53,12 @@ final class Batch {
         return latest;
     }
 
-    private synchronized List<Ticket> claim() {
+    /** Only the first call claims any; later ones get the same tickets. */
+    private synchronized List<Ticket> claim(Predicate<Ticket> wanted) {
         if (claimed == null) {
             claimed = new ArrayList<>(offered.size());
-            long now = System.nanoTime();
             for (Ticket ticket : offered) {
-                if (ticket.deadline.nanoTime() - now > 0 && ticket.claim()) {
+                if (wanted.test(ticket) && ticket.claim()) {
                     claimed.add(ticket);
                 }
             }
@@ -64,25 +67,35 @@ final class Batch {
     }
 
     private Arguments encode(RedisClock clock) {
-        List<Ticket> tickets = claim();
-        Set<String> seen = new HashSet<>();
-        List<byte[]> skus = new ArrayList<>();
-        List<byte[]> fields = new ArrayList<>(tickets.size());
+        long now = System.nanoTime();
+        List<Ticket> tickets = claim(ticket -> ticket.deadline.nanoTime() - now > 0);
         int size = 0;
         for (Ticket ticket : tickets) {
-            fields.add(ticket.request.field());
             size += ticket.request.size();
-            for (Line line : ticket.request.lines()) {
+        }
+        byte[] requests = new byte[size];
+        ByteBuffer out = ByteBuffer.wrap(requests);
+        List<byte[]> fields = new ArrayList<>(tickets.size());
+        Map<List<Line>, Integer> cartNumbers = new HashMap<>();
+        for (Ticket ticket : tickets) {
+            OrderRequest request = ticket.request;
+            Integer known = cartNumbers.putIfAbsent(request.lines(), fields.size());
+            request.writeTo(out, clock.at(ticket.deadline), known == null ? fields.size() : known);
+            fields.add(request.field());
+        }
+        return new Arguments(skusOf(cartNumbers.keySet()), fields, List.of(requests));
+    }
+
+    private static List<byte[]> skusOf(Set<List<Line>> carts) {
+        Set<String> seen = new HashSet<>();
+        List<byte[]> skus = new ArrayList<>();
+        for (List<Line> cart : carts) {
+            for (Line line : cart) {
                 if (seen.add(line.sku())) {
                     skus.add(Layout.bytes(line.sku()));
                 }
             }
         }
-        byte[] requests = new byte[size];
-        ByteBuffer out = ByteBuffer.wrap(requests);
-        for (Ticket ticket : tickets) {
-            ticket.request.writeTo(out, clock.at(ticket.deadline));
-        }
-        return new Arguments(skus, fields, List.of(requests));
+        return skus;
     }
 }

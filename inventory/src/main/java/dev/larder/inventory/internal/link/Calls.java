@@ -99,7 +99,7 @@ public final class Calls {
     private static String whyNotServed() {
         return Thread.currentThread().isInterrupted()
                 ? "the caller was interrupted"
-                : "the call's turn did not come within the timeout; Redis is slow, or has many expired holds to release";
+                : "its turn did not come in time; Redis is slow or away, or has many expired holds to release";
     }
 
     /** Sleeps, and returns how long to sleep next time. */

@@ -18,14 +18,13 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>While callers are few, each sends a batch of one on its own thread. Beyond that they queue, and senders on the
  * client's threads each take what has gathered during their last round trip, until the queue is empty. Nothing waits
- * for a batch to fill. Callers add to the queue, senders take from it, and all else is atomic.
+ * for a batch to fill. Callers add to the queue, senders take from it, and all else is atomic or volatile.
  */
 public final class Gatherer {
 
-    private static final int MAX_LONE_CALLERS = Integer.getInteger("lone", 2);
-
-    /** With two, Redis works on one batch while the callers of the other wake. */
-    private static final int MAX_SENDERS = Integer.getInteger("senders", 2);
+    private static final int MAX_LONE_CALLERS = 2;
+    private static final int MAX_SENDERS = 4;
+    private static final long SLOW_ROUND_TRIP_NANOS = 1_000_000;
 
     private final Link link;
     private final Calls calls;
@@ -37,6 +36,8 @@ public final class Gatherer {
     private final Patience patience = new Patience();
     private final LongAdder batches = new LongAdder();
     private final LongAdder batchedRequests = new LongAdder();
+
+    private volatile long lastTaken = System.nanoTime();
 
     public Gatherer(Link link, Calls calls, int maxQueued) {
         this.link = link;
@@ -93,16 +94,16 @@ public final class Gatherer {
         queue.add(ticket);
         if (becomeSender()) {
             try {
-                link.gateway().executor().execute(this::sendUntilEmpty);
+                link.gateway().executor().execute(this::sendWhileNeeded);
             } catch (RejectedExecutionException e) {
                 // The client is closed, so this does no I/O: it only fails everyone who is waiting.
-                sendUntilEmpty();
+                sendWhileNeeded();
             }
         }
     }
 
     private boolean becomeSender() {
-        for (int running = senders.get(); running < MAX_SENDERS; running = senders.get()) {
+        for (int running = senders.get(); needsMoreThan(running); running = senders.get()) {
             if (senders.compareAndSet(running, running + 1)) {
                 return true;
             }
@@ -110,10 +111,23 @@ public final class Gatherer {
         return false;
     }
 
-    private void sendUntilEmpty() {
+    /**
+     * Small batches waste Redis's time, so another sender is worth having only for a large one, which Redis can work
+     * on while the callers of the last are waking, or when the network is what keeps the others busy.
+     */
+    private boolean needsMoreThan(int running) {
+        if (running == 0 || running == MAX_SENDERS) {
+            return running == 0;
+        }
+        int largeBatch = Math.min(callers.get() / 2, Pages.LINES);
+        return queued.get() >= running * largeBatch || System.nanoTime() - lastTaken > SLOW_ROUND_TRIP_NANOS;
+    }
+
+    private void sendWhileNeeded() {
         do {
             try {
-                for (List<Ticket> tickets = take(); !tickets.isEmpty(); tickets = take()) {
+                List<Ticket> tickets = take();
+                if (!tickets.isEmpty()) {
                     send(tickets);
                 }
             } finally {
@@ -123,6 +137,7 @@ public final class Gatherer {
     }
 
     private List<Ticket> take() {
+        lastTaken = System.nanoTime();
         List<Ticket> tickets = new ArrayList<>();
         int lines = 0;
         while (lines < Pages.LINES) {

@@ -66,10 +66,11 @@ public final class OrderRequest {
     }
 
     int size() {
-        return Double.BYTES + 1 + Double.BYTES + Short.BYTES + body.length;
+        return Double.BYTES + 1 + Double.BYTES + 1 + Short.BYTES + body.length;
     }
 
-    void writeTo(ByteBuffer out, double lapses) {
-        Layout.putSized(out.putDouble(lapses).put(kind.code).putDouble((double) holdMillis), body);
+    void writeTo(ByteBuffer out, double lapses, int cartNumber) {
+        out.putDouble(lapses).put(kind.code).putDouble((double) holdMillis).put((byte) cartNumber);
+        Layout.putSized(out, body);
     }
 }

@@ -1,7 +1,8 @@
 package dev.larder.inventory.internal.store;
 
 import dev.larder.core.Script;
-import java.util.stream.Stream;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The scripts. Each file starts with its arguments and answers, and head.lua with what they all share. */
 public final class Scripts {
@@ -17,8 +18,9 @@ public final class Scripts {
     private Scripts() {}
 
     private static Script<?> load(String... own) {
-        Stream<String> shared = Stream.of("head.lua", "books.lua", "upkeep.lua", "commit.lua");
-        return Script.fromResources(
-                Scripts.class, Stream.concat(shared, Stream.of(own)).toList(), Script.RAW);
+        List<String> files = new ArrayList<>(List.of("head.lua", "books.lua", "upkeep.lua"));
+        files.addAll(List.of(own));
+        files.add("commit.lua");
+        return Script.fromResources(Scripts.class, files, Script.RAW);
     }
 }

@@ -12,7 +12,7 @@ local function adjust(item, change)
   if not item then
     return 'U'
   elseif change < 0 and item.available + change < 0 then
-    return (next_expiry > now or item.held == 0) and encode('>c1d', 'O', item.available) or 'A'
+    return backlog and item.held > 0 and 'A' or encode('>c1d', 'O', item.available)
   elseif item.stocked + change > MAX_STOCK then
     return '>'
   end
@@ -26,11 +26,11 @@ local function refund(returned)
   if not record then
     return 'U'
   end
-  local state, sold_at = decode(RECORD, record)
+  local state, sold_at, _, body_at = decode('>c1dd', record)
   if state ~= 'S' then
     return encode('>c1Bd', 'X', 0, 0)
   end
-  local tail = sub(record, BODY_AT)
+  local tail = record:sub(body_at)
   local order, refunded, line_of = cart_of(tail), {}, {}
   for line = 1, #order / 2 do
     refunded[line] = #tail > order.size and decode('>d', tail, order.size + line * 8 - 7) or 0
@@ -50,14 +50,14 @@ local function refund(returned)
     local item, quantity = returned[i], returned[i + 1]
     item.available, item.stocked = item.available - quantity, item.stocked - quantity
   end
-  put_record(order_id, encode(RECORD, 'S', sold_at, keep_until) .. sub(tail, 1, order.size)
+  put_record(order_id, encode('>c1dd', 'S', sold_at, keep_until) .. tail:sub(1, order.size)
     .. encode('>' .. string.rep('d', #refunded), unpack(refunded)))
 end
 
 local function decide()
   local record = records[id]
   if record then
-    promised = sub(record, 1, 1) == kind and sub(record, BODY_AT) == body
+    promised = record:sub(1, 1) == kind and record:sub(18) == body
     return promised and '=' or '!'
   end
   local cart = cart_of(body)
@@ -68,14 +68,15 @@ local function decide()
     objection = refund(cart)
   end
   if not objection then
-    put_record(id, encode(RECORD, kind, now, keep_until) .. body)
+    put_record(id, encode('>c1dd', kind, now, keep_until) .. body)
     append(kind, id, body)
     promised = true
   end
   return objection or '='
 end
 
-return run('unless halted', function(reply)
+status = status or halted ~= 0 and 'H'
+if not status then
   reply[2] = decide()
-  return reply[2] == 'A' and 'A'
-end)
+  status = reply[2] == 'A' and 'A'
+end

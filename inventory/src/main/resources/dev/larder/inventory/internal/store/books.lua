@@ -1,33 +1,29 @@
 -- The books as this call sees them: items, records, holds and new journal items. Each is read once, and changed only
 -- here until commit.lua writes it.
-
-local ITEM, RECORD, BODY_AT = '>dddddd', '>c1dd', 18
-local keep_until = now + retention
+--
+-- A record is a state (1 byte), when it began and until when it lasts (8 each), and from byte 18 a body.
 
 local items, carts, records = {}, {}, {}
-local changed_records, changed_count = {}, 0
-local journal, journal_size, movements_before = {''}, 1, movements
+local changed_records, journal = {nil}, {'', nil, nil, nil} -- with room for a lone order
 local new_holds, ended_holds
+local movements_before = movements
 local work = 0 -- cart lines handled, which is what a call's time depends on
 
-do
-  local found = call('HMGET', RECORDS, unpack(ARGV, first_record, rest - 1))
-  for i = 1, #found do
-    records[ARGV[first_record + i - 1]] = found[i]
-  end
-  for i = 2, #stored do
-    items[ARGV[i + 1]] = stored[i]
-  end
+for i = 2, #stored_items do
+  items[ARGV[i + 1]] = stored_items[i]
+end
+for i = 2, #stored_records do
+  records[ARGV[first_record + i - 1]] = stored_records[i]
 end
 
 -- Returns false for a SKU that was never defined. Whoever changes an item sets its `changed`.
 local function item_of(sku)
   local item = items[sku]
   if item == nil then
-    item = call('HGET', STOCK, sku)
+    item = redis.call('HGET', KEYS[1], sku)
   end
   if type(item) == 'string' then
-    local available, held, sold, stocked, pruned, limit = decode(ITEM, item)
+    local available, held, sold, stocked, pruned, limit = decode('>dddddd', item)
     item = {
       sku = sku, available = available, held = held, sold = sold, stocked = stocked, pruned = pruned, limit = limit,
       changed = false,
@@ -38,35 +34,30 @@ local function item_of(sku)
 end
 
 local function encode_item(item)
-  return encode(ITEM, item.available, item.held, item.sold, item.stocked, item.pruned, item.limit)
+  return encode('>dddddd', item.available, item.held, item.sold, item.stocked, item.pruned, item.limit)
 end
 
 local function record_of(id)
-  local record = records[id]
-  if record == nil then
-    record = call('HGET', RECORDS, id)
-    records[id] = record
+  if records[id] == nil then
+    records[id] = redis.call('HGET', KEYS[2], id)
   end
-  return record
+  return records[id]
 end
 
 -- `false` deletes the record.
 local function put_record(id, record)
   records[id] = record
-  changed_count = changed_count + 1
-  changed_records[changed_count] = id
-  dirty = true
+  changed_records[#changed_records + 1] = id
 end
 
 -- Kind '-' is no movement: it only tells pruning about a record.
 local function append(kind, id, body)
-  journal[journal_size + 1] = encode('>c1HH', kind, #id, #body)
-  journal[journal_size + 2] = id
-  journal[journal_size + 3] = body
-  journal_size = journal_size + 3
-  dirty = true
+  local size = #journal
+  journal[size + 1] = encode('>c1HH', kind, #id, #body)
+  journal[size + 2] = id
+  journal[size + 3] = body
   if kind ~= '-' then
-    movements, advanced = movements + 1, true
+    movements = movements + 1
   end
 end
 
@@ -75,14 +66,11 @@ local function cart_of(body)
   local cart = carts[body]
   if not cart then
     local party, lines, at = decode('>Hc0B', body)
-    cart = {false, 0, party = party, limited = false, unknown = false, size = 0}
+    cart = {false, 0, party = party, size = 0}
     for i = 1, 2 * lines, 2 do
-      local sku, quantity
-      sku, quantity, at = decode('>Hc0d', body, at)
-      local item = item_of(sku)
-      cart[i], cart[i + 1] = item, quantity
-      cart.unknown = cart.unknown or not item
-      cart.limited = cart.limited or (item and item.limit > 0)
+      local sku
+      sku, cart[i + 1], at = decode('>Hc0d', body, at)
+      cart[i] = item_of(sku)
     end
     cart.size = at - 1
     carts[body] = cart
@@ -115,15 +103,39 @@ end
 
 -- Ends a hold as sold ('S'), cancelled ('C') or expired ('E').
 local function end_hold(id, record, state)
-  local body = sub(record, BODY_AT)
+  local body = record:sub(18)
   local cart = cart_of(body)
-  if state == 'S' then
-    move(cart, 'held', 'sold', cart.party, 0)
-  else
-    move(cart, 'held', 'available', cart.party, -1)
-  end
-  put_record(id, encode(RECORD, state, now, keep_until) .. body)
+  move(cart, 'held', state == 'S' and 'sold' or 'available', cart.party, state == 'S' and 0 or -1)
+  put_record(id, encode('>c1dd', state, now, keep_until) .. body)
   append(state == 'S' and 'P' or state, id, body)
   ended_holds = ended_holds or {}
   ended_holds[#ended_holds + 1] = id
+end
+
+-- Returns, for each consumer group by name, the start of the range of entries that it has not acknowledged.
+local function unacknowledged(stream)
+  local starts = {}
+  for _, fields in ipairs(redis.call('EXISTS', stream) == 1 and redis.call('XINFO', 'GROUPS', stream) or {}) do
+    local group = {}
+    for i = 1, #fields, 2 do
+      group[fields[i]] = fields[i + 1]
+    end
+    starts[group.name] = group.pending > 0 and redis.call('XPENDING', stream, group.name)[2]
+      or '(' .. group['last-delivered-id']
+  end
+  return starts
+end
+
+-- Makes a write that may be the script's first, and returns Redis's refusal (out of memory, read-only) as a plain
+-- error. Redis checks for these only until one write has passed, and lets a deletion pass on a full server.
+local function refusal_of(...)
+  local result = redis.pcall(...)
+  if type(result) == 'table' and result.err then
+    return {err = result.err:match('%-(%u%u%u+ .*)') or result.err}
+  end
+end
+
+if generation > fence and not status then
+  put_record(ARGV[first_record], encode('>c1dd', 'F', generation, keep_until))
+  append('-', ARGV[first_record], '')
 end

@@ -1,66 +1,70 @@
--- Runs a call from admission to reply, and makes the books' writes.
+-- Checks that the replicas allow this call's changes, writes them, and replies.
 
--- Returns how many replicas are attached, and remembers having had some. Another replication id means a restart or a
--- promotion, either of which may have undone writes, so it ends the epoch. A promotion also uses a replica up.
-local function inspect_server()
+advanced = advanced or movements > movements_before
+dirty = dirty or advanced or #journal > 1
+
+-- INFO is slow, so a primary that has had no replica is asked only once a millisecond.
+local online = 0
+if (dirty or promised) and (inspected ~= now or replicas > 0 or min_replicas > 0) then
   local info = call('INFO', 'replication')
   local _, id_follows = info:find('master_replid:', 1, true)
-  local id = sub(info, id_follows + 1, id_follows + #primary)
+  local id = info:sub(id_follows + 1, id_follows + #primary)
+  -- Another replication id means a restart or a promotion, either of which may have undone writes.
   if id ~= primary then
-    -- A restart from a snapshot can leave a second offset too, but then the backlog starts there.
+    -- A promotion uses a replica up, and leaves a second offset. So can a restart, but then the backlog starts there.
     local second = info:match('second_repl_offset:(%d+)')
     if second and second ~= info:match('repl_backlog_first_byte_offset:(%d+)') then
       replicas = math.max(replicas - 1, 0)
     end
     primary, epoch_over = id, 1
   end
-  local online, at = 0, info:find('state=online', 1, true)
-  while at do
-    online, at = online + 1, info:find('state=online', at + 1, true)
-  end
-  replicas, counted = online > 0 and math.min(online, 255) or replicas, now
-  return online
+  online = select(2, info:gsub('state=online', ''))
+  replicas, inspected = online > 0 and math.min(online, 255) or replicas, now
 end
 
--- Makes a write that may be the script's first, and returns Redis's refusal (out of memory, read-only) as a plain
--- error. Redis checks these only until one write has passed, so after this one none is refused.
-local function refusal_of(...)
-  local result = redis.pcall(...)
-  if type(result) == 'table' and result.err then
-    return {err = result.err:match('%-(%u%u%u+ .*)') or result.err}
+local needed = min_replicas >= 0 and min_replicas or replicas > 0 and 1 or 0
+if promised and needed > 0 then
+  if online < needed or waiting < needed then
+    return {encode(RECEIPT, online < needed and 'N' or 'W', now, 0, 0, needed)}
   end
+  dirty = true -- WAIT covers only its own connection's writes, so even a repeated answer needs one.
 end
 
-local function write_books()
+if advanced then
+  if epoch_over == 1 then
+    put_record(encode('>c1d', 'e', epoch), encode('>d', sequence))
+    epoch, epoch_over = math.max(micros, epoch + 1, forgiven), 0
+  end
+  sequence = sequence + 1
+end
+
+if dirty then
   if new_holds or ended_holds then
     call('ZCARD', HOLDS) -- fails now, not halfway, if the key has another type
   end
-  -- A deletion passes on a full server, which lets upkeep and reads carry on there.
+  -- Unless the caller's request adds something, an empty deletion goes first, so that a full server carries on.
   local refusal = not (promised and advanced) and refusal_of('HDEL', RECORDS, '')
-  if not refusal and journal_size > 1 then
+  if not refusal and #journal > 1 then
     journal[1] = encode(ENTRY, epoch, movements_before, now, keep_until)
     next_prune = next_prune == NEVER and keep_until or next_prune
     refusal = refusal_of('XADD', JOURNAL, '*', 'e', table.concat(journal))
   end
-  if refusal then
-    return refusal
-  end
 
   local fields, size = {'', encode(HEAD, VERSION, paused, deleted, epoch_over, replicas, primary, epoch, sequence,
-    movements, forgiven, halted, opens, closes, next_expiry, next_prune, counted) .. pruned_to, false, false}, 2
+    movements, forgiven, halted, opens, closes, next_expiry, next_prune, inspected) .. pruned_to, false, false}, 2
   for sku, item in pairs(items) do
     if item and item.changed then
       fields[size + 1], fields[size + 2], size = sku, encode_item(item), size + 2
     end
   end
-  refusal = refusal_of('HSET', STOCK, unpack(fields, 1, size))
+  refusal = refusal or refusal_of('HSET', STOCK, unpack(fields, 1, size))
   if refusal then
     return refusal
   end
 
   local gone
   size = 0
-  for i = 1, changed_count do
+  for i = 1, #changed_records do
     local id = changed_records[i]
     local record = records[id]
     if record then
@@ -84,71 +88,16 @@ local function write_books()
   end
 end
 
--- Returns the reply to give if the call's changes cannot be made.
-local function commit()
-  -- INFO is slow, so a primary that has had no replica is asked once a millisecond.
-  if counted ~= now or replicas_needed() > 0 then
-    local online = inspect_server()
-    local needed = promised and replicas_needed() or 0
-    if online < needed or waiting < needed then
-      return {receipt(online < needed and 'N' or 'W')}
-    end
-    -- WAIT covers only its own connection's writes, so even a replayed answer needs one.
-    dirty = dirty or needed > 0
+if trims then
+  local oldest = tonumber(pruned_to:match('%d+'))
+  for _, start in pairs(unacknowledged(JOURNAL)) do
+    oldest = math.min(oldest, tonumber(start:match('%d+')))
   end
-  if advanced then
-    if epoch_over == 1 then
-      put_record(encode('>c1d', 'e', epoch), encode('>d', sequence))
-      epoch, epoch_over = math.max(micros, epoch + 1, forgiven), 0
-    end
-    sequence = sequence + 1
-  end
-  return dirty and write_books()
+  call('XTRIM', JOURNAL, 'MINID', '~', string.format('%.0f', oldest), 'LIMIT', 1000)
+end
+if after_commit then
+  after_commit()
 end
 
--- A client raises its generation when it loses track of an attempt. Once that is stored, the attempt cannot run.
-local function passes_fence()
-  local id = ARGV[first_record]
-  local _, highest = 'F', 0
-  if records[id] then
-    _, highest = decode(RECORD, records[id])
-  end
-  if generation > highest and deleted == 0 then
-    put_record(id, encode(RECORD, 'F', generation, keep_until))
-    append('-', id, '')
-  end
-  return generation >= highest
-end
-
--- `act` adds its answers to the reply that it is given, or returns the status of a refusal.
--- `runs` is 'always', 'unless deleted' or 'unless halted' (or deleted).
-local function run(runs, act)
-  if not passes_fence() then
-    return {receipt('A')}
-  elseif deleted == 1 and runs ~= 'always' then
-    return {receipt('D')}
-  end
-  -- Audits rely on nothing being pruned during a pause, and reconciling on nothing changing during a halt.
-  local was_pruned_to = pruned_to
-  if halted == 0 then
-    if next_expiry <= now then
-      expire_holds()
-    end
-    if next_prune <= now and paused == 0 and work < UPKEEP_LINES then
-      prune_records()
-    end
-  end
-  work = 0
-
-  local reply = {'', nil}
-  local status = halted ~= 0 and runs == 'unless halted' and 'H' or act(reply)
-  local refusal = (dirty or promised) and commit()
-  if refusal then
-    return refusal
-  end
-  if pruned_to ~= was_pruned_to then
-    trim_journal()
-  end
-  reply[1] = receipt(status or (promised and 'P' or '+'))
-  return reply
-end
+reply[1] = encode(RECEIPT, status or promised and 'P' or '+', now, epoch, sequence, needed)
+return reply

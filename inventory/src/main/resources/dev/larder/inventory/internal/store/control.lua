@@ -14,18 +14,17 @@ function actions.open()
   -- These change nothing. A missing permission shows here instead of halfway through a sale.
   call('ZADD', HOLDS, 'XX', 0, '')
   call('ZREM', HOLDS, '')
-  trim_journal()
-  deleted, dirty = 0, true
+  deleted, dirty, trims = 0, true, true
 end
 
 function actions.pause(flag)
   paused = tonumber(flag)
-  dirty, advanced, promised = true, true, true
+  advanced, promised = true, true
 end
 
 function actions.schedule(times)
   opens, closes = decode('>dd', times)
-  dirty, advanced, promised = true, true, true
+  advanced, promised = true, true
 end
 
 local function unfinished_business()
@@ -34,41 +33,40 @@ local function unfinished_business()
   elseif call('ZCOUNT', HOLDS, string.format('(%.0f', now), '+inf') > 0 then
     return 'it has holds that could still be confirmed; confirm or cancel them, or let them expire'
   end
-  for group, start in pairs(unacknowledged()) do
+  for group, start in pairs(unacknowledged(JOURNAL)) do
     if movements_from(start) > 0 then
       return 'the journal group "' .. group .. '" has movements to acknowledge; let it finish, or remove it'
     end
   end
 end
 
--- The head stays, so that other clients can tell a deletion from a loss. The other keys go after the commit.
-function actions.delete()
-  local objection = deleted == 0 and unfinished_business()
-  if not objection then
-    deleted, paused, halted, movements, pruned_to = 1, 0, 0, 0, '0'
-    journal_size = 1
-    opens, closes, next_expiry, next_prune = -NEVER, NEVER, NEVER, NEVER
-    forgiven, epoch_over = math.max(micros, epoch + 1), 1
-    dirty, advanced, promised = true, true, true
-  end
-  return objection
-end
-
+-- The head stays, so that other clients can tell a deletion from a loss.
 local function keep_only_head()
   local last_head = call('HGET', STOCK, '')
   call('UNLINK', STOCK, RECORDS, HOLDS, JOURNAL)
   call('HSET', STOCK, '', last_head)
 end
 
-local action = ARGV[rest]
-local result = refusal_of('HDEL', RECORDS, '')
-  or run((action == 'open' or action == 'delete') and 'always' or 'unless deleted', function(reply)
-    if action == 'delete' and halted == 0 and next_expiry <= now then
-      return 'A'
-    end
-    reply[2] = actions[action](ARGV[rest + 1]) or nil
-  end)
-if action == 'delete' and deleted == 1 and result[1] == receipt('P') then
-  keep_only_head()
+function actions.delete()
+  if backlog then
+    status = 'A'
+    return
+  end
+  local objection = deleted == 0 and unfinished_business() or nil
+  if not objection then
+    deleted, paused, halted, movements, pruned_to = 1, 0, 0, 0, '0'
+    opens, closes, next_expiry, next_prune = -NEVER, NEVER, NEVER, NEVER
+    forgiven, epoch_over = math.max(micros, epoch + 1), 1
+    journal, advanced, promised, after_commit = {''}, true, true, keep_only_head
+  end
+  return objection
 end
-return result
+
+local action = ARGV[rest]
+local cannot_write = refusal_of('HDEL', RECORDS, '')
+if cannot_write then
+  return cannot_write
+elseif not status or action == 'open' or action == 'delete' then
+  status = nil
+  reply[2] = actions[action](ARGV[rest + 1])
+end

@@ -1,19 +1,23 @@
--- Every script is head.lua, books.lua, upkeep.lua and commit.lua, followed by one file that ends in `return run(...)`.
--- This file reads the call and the inventory's head, and turns away a call that must not run.
+-- Every script is head.lua, books.lua, upkeep.lua, a file of its own, and commit.lua. This one reads the call and the
+-- inventory's head, and turns away a call that must not run.
 --
 -- KEYS   stock, records, holds, journal
--- ARGV   the call (unpacked below, then the caller's marks); '' and the SKUs to read; the caller's fence and the
---        records to read; from `rest` on, the last file's own arguments
--- Reply  a receipt (see `receipt`), then the last file's answers
+-- ARGV   the call (decoded below, then the caller's marks); '' and the SKUs to read; the caller's fence and the
+--        records to read; from `rest` on, the script's own arguments
+-- Reply  a receipt (status, time, epoch, sequence number, replicas needed), then the script's answers
 --
--- Redis has no rollback, so changes are kept in Lua until commit.lua writes them. A call builds every function that
--- it passes, so rare work nests its helpers.
+-- Redis has no rollback, so changes stay in Lua until commit.lua writes them.
+--
+-- Lua builds a function each time a call passes its definition, at a cost that grows with the square of the variables
+-- captured: with everything in functions, that was half of a lone order's time. So what every call does is written
+-- in line, and rare work defines its functions inside its `if`.
 
 local STOCK, RECORDS, HOLDS, JOURNAL = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
-local call, encode, decode, sub = redis.call, struct.pack, struct.unpack, string.sub
-local VERSION, HEAD, NEVER = 1, '>BBBBBc16dddddddddd', math.huge
+local call, encode, decode = redis.call, struct.pack, struct.unpack
+local VERSION, NEVER = 1, math.huge
+local HEAD, RECEIPT, ENTRY = '>BBBBBc16dddddddddd', '>c1dddB', '>dddd'
 
-local not_after, generation, retention, min_replicas, waiting, sku_count, record_count, marks_at =
+local lapses, generation, retention, min_replicas, waiting, sku_count, record_count, marks_at =
   decode('>dddbBHH', ARGV[1])
 local first_record = 3 + sku_count
 local rest = first_record + 1 + record_count
@@ -21,35 +25,30 @@ local rest = first_record + 1 + record_count
 local clock = call('TIME')
 local micros = clock[1] * 1000000 + clock[2]
 local now = (micros - micros % 1000) / 1000
+local keep_until = now + retention
 
-local stored = call('HMGET', STOCK, unpack(ARGV, 2, first_record - 1))
-local head = stored[1]
-  or encode(HEAD, VERSION, 0, 0, 1, 0, '0000000000000000', 0, 0, 0, 0, 0, -NEVER, NEVER, NEVER, NEVER, 0) .. '0'
+local stored_items = call('HMGET', STOCK, unpack(ARGV, 2, first_record - 1))
+local head = stored_items[1]
+  or encode(HEAD, VERSION, 0, 0, 1, 0, string.rep('0', 16), 0, 0, 0, 0, 0, -NEVER, NEVER, NEVER, NEVER, 0) .. '0'
 if head:byte() ~= VERSION then
-  return {encode('>c1dddB', 'V', now, 0, 0, head:byte())}
+  return {encode(RECEIPT, 'V', now, 0, 0, head:byte())}
 end
 local _, paused, deleted, epoch_over, replicas, primary, epoch, sequence, movements, forgiven, halted,
-  opens, closes, next_expiry, next_prune, counted = decode(HEAD, head)
-local pruned_to = sub(head, 102)
+  opens, closes, next_expiry, next_prune, inspected, cursor_at = decode(HEAD, head)
+local pruned_to = head:sub(cursor_at)
 
--- What this call has done so far.
-local dirty = false -- there is something to write
-local advanced = false -- it would be a loss if that were undone
-local promised = false -- the answer may be given only once the replicas have all that it rests on
-
-local function replicas_needed()
-  return min_replicas >= 0 and min_replicas or (replicas > 0 and 1 or 0)
+-- A client raises its generation when it loses track of an attempt. Once that is stored, the attempt cannot run.
+local stored_records = call('HMGET', RECORDS, unpack(ARGV, first_record, rest - 1))
+local fence = stored_records[1] and decode('>d', stored_records[1], 2) or 0
+if now >= lapses or generation < fence then
+  return {encode(RECEIPT, 'A', now, 0, 0, waiting)}
 end
 
--- '+' answered; 'P' answered, if WAIT succeeds. With any other status the caller's request has not run:
--- 'A' send it again; 'W' again, with WAIT; 'N' too few replicas; 'H' halted; 'D' deleted; 'V' another layout.
-local function receipt(status)
-  return encode('>c1dddB', status, now, epoch, sequence, replicas_needed())
-end
-
-if now >= not_after then
-  return {receipt('A')}
-end
+local reply = {'', nil}
+local dirty = false -- the head has changed
+local advanced = false -- it would be a loss if this call were undone, even though it makes no movement
+local promised = false -- the answers may be given only once the replicas have all that they rest on
+local after_commit
 
 -- A mark is an epoch and the highest sequence number that the caller has had acknowledged in it.
 for at = marks_at, #ARGV[1], 16 do
@@ -60,6 +59,10 @@ for at = marks_at, #ARGV[1], 16 do
     reached = ended and decode('>d', ended) or 0
   end
   if reached < seen_sequence and seen_epoch >= forgiven and halted ~= 1 then
-    halted, epoch_over, deleted, dirty, advanced = 1, 1, 0, true, true
+    halted, epoch_over, deleted, advanced = 1, 1, 0, true
   end
 end
+
+-- Set if the caller's request does not run: 'D' deleted; 'H' halted; 'A' send it again; 'W' again, with WAIT; 'N' too
+-- few replicas; 'V' another layout. Otherwise the receipt says '+' for answered, or 'P' for answered if WAIT succeeds.
+local status = deleted == 1 and 'D'

@@ -38,26 +38,22 @@ end
 
 -- Also brings back a group that Redis has lost.
 local function register()
-  local start = unacknowledged()[group]
-  if not start then
+  if not unacknowledged(JOURNAL)[group] then
     call('XGROUP', 'CREATE', JOURNAL, group, '0', 'MKSTREAM')
     promised = true
   end
-  return start or '-'
 end
 
-function actions.join()
-  register()
-end
+actions.join = register
 
 function actions.leave()
-  if unacknowledged()[group] then
+  if unacknowledged(JOURNAL)[group] then
     call('XGROUP', 'DESTROY', JOURNAL, group)
   end
 end
 
 function actions.lag()
-  return movements_from(unacknowledged()[group] or '-')
+  return movements_from(unacknowledged(JOURNAL)[group] or '-')
 end
 
 function actions.range(after)
@@ -81,13 +77,12 @@ end
 
 function actions.acknowledge()
   call('XACK', JOURNAL, group, unpack(ARGV, rest + 2))
+  trims = true
 end
 
-local action = ARGV[rest]
-local result = refusal_of('HDEL', RECORDS, '') or run('unless deleted', function(reply)
-  reply[2] = actions[action](unpack(ARGV, rest + 1, rest + 3))
-end)
-if action == 'acknowledge' and result[1] == receipt('+') then
-  trim_journal()
+local cannot_write = refusal_of('HDEL', RECORDS, '')
+if cannot_write then
+  return cannot_write
+elseif not status then
+  reply[2] = actions[ARGV[rest]](unpack(ARGV, rest + 1, rest + 3))
 end
-return result

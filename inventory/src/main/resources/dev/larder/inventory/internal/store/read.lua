@@ -7,10 +7,10 @@
 local PAGE = 128
 local actions = {}
 
-function actions.levels(reply)
+function actions.levels()
   for i = 1, sku_count do
     local item = item_of(ARGV[2 + i])
-    if item and item.held > 0 and halted == 0 and next_expiry <= now then
+    if item and item.held > 0 and backlog then
       return 'A'
     end
     reply[2 + i] = item and encode_item(item) or ''
@@ -18,7 +18,7 @@ function actions.levels(reply)
 end
 
 -- What upkeep has changed in this call is not in Redis yet, so the page is corrected from the books.
-local function scan(reply, key, current)
+local function scan(key, current)
   local page = call('HSCAN', key, ARGV[rest + 1], 'COUNT', PAGE)
   local found = page[2]
   for i = 1, #found, 2 do
@@ -27,27 +27,27 @@ local function scan(reply, key, current)
   reply[3], reply[4] = page[1], found
 end
 
-function actions.items(reply)
-  if halted == 0 and next_expiry <= now then
+function actions.items()
+  if backlog then
     return 'A'
   end
-  scan(reply, STOCK, function(sku)
+  scan(STOCK, function(sku)
     return items[sku] and encode_item(items[sku])
   end)
 end
 
-function actions.records(reply)
-  scan(reply, RECORDS, function(id)
+function actions.records()
+  scan(RECORDS, function(id)
     return records[id]
   end)
 end
 
-actions['journal-end'] = function(reply)
+actions['journal-end'] = function()
   local newest = call('XREVRANGE', JOURNAL, '+', '-', 'COUNT', 1)[1]
   reply[3] = newest and newest[1] or '0'
 end
 
-return run('unless deleted', function(reply)
+if not status then
   reply[2] = encode('>BBdddd', paused, halted == 0 and 0 or 1, now, opens, closes, movements)
-  return actions[ARGV[rest]](reply)
-end)
+  status = actions[ARGV[rest]]()
+end

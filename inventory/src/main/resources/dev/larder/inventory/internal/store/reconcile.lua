@@ -9,7 +9,7 @@ local actions = {}
 function actions.cancel()
   for i = 1, record_count do
     local id = ARGV[first_record + i]
-    if records[id] and sub(records[id], 1, 1) == 'H' then
+    if records[id] and records[id]:sub(1, 1) == 'H' then
       end_hold(id, records[id], 'C')
     end
   end
@@ -28,10 +28,10 @@ function actions.records()
   ended_holds = {}
   for i = 1, record_count do
     local id, value = ARGV[first_record + i], ARGV[rest + 1 + i]
-    if sub(id, 1, 1) == 'c' then
+    if id:sub(1, 1) == 'c' then
       put_record(id, value ~= '' and value)
     else
-      put_record(id, encode(RECORD, sub(value, 1, 1), now, keep_until) .. sub(value, BODY_AT))
+      put_record(id, encode('>c1dd', value:sub(1, 1), now, keep_until) .. value:sub(18))
       append('-', id, '')
       ended_holds[#ended_holds + 1] = id
     end
@@ -42,8 +42,7 @@ actions['end'] = function()
   halted = 0
 end
 
-return run('unless deleted', function(reply)
-  local action = ARGV[rest]
+local function step(action)
   if action == 'begin' then
     -- Marks of earlier epochs no longer count: the shop's records stand in for whatever they saw.
     forgiven, epoch_over = math.max(micros, epoch + 1), 1
@@ -56,5 +55,7 @@ return run('unless deleted', function(reply)
     end
     actions[action]()
   end
-  dirty, advanced, promised = true, true, true
-end)
+  advanced, promised = true, true
+end
+
+status = status or step(ARGV[rest])

@@ -1,34 +1,32 @@
--- The work that a cron job would otherwise do, a bounded amount in each call: expiring holds, pruning old records,
--- and trimming the journal.
+-- The work that a cron job would otherwise do, a bounded amount in each call: expiring holds and pruning old records.
+-- Reconciling relies on nothing changing during a halt, and audits on nothing being pruned during a pause.
 
 local UPKEEP_LINES = 128
-local ENTRY, ENTRY_ITEMS_AT = '>dddd', 33
+local trims = false -- whether commit.lua is to trim the journal
 
-local function expire_holds()
+if next_expiry <= now and halted == 0 then
   local due = call('ZRANGEBYSCORE', HOLDS, '-inf', string.format('%.0f', now), 'LIMIT', 0, UPKEEP_LINES)
   local found = #due > 0 and call('HMGET', RECORDS, unpack(due))
   local done = 0
   ended_holds = {}
   while done < #due and work < UPKEEP_LINES do
     done = done + 1
-    local record = found[done]
-    if record and sub(record, 1, 1) == 'H' then
-      end_hold(due[done], record, 'E')
+    if found[done] and found[done]:sub(1, 1) == 'H' then
+      end_hold(due[done], found[done], 'E')
     else
       ended_holds[#ended_holds + 1] = due[done]
     end
   end
-  next_expiry = tonumber(call('ZRANGE', HOLDS, done, done, 'WITHSCORES')[2]) or NEVER
-  dirty = true
+  next_expiry, dirty = tonumber(call('ZRANGE', HOLDS, done, done, 'WITHSCORES')[2]) or NEVER, true
 end
 
 -- The journal doubles as the index of records by age: whatever writes a record names it there.
-local function prune_records()
-  local function settle(body)
-    local cart = cart_of(body)
+if next_prune <= now and halted == 0 and paused == 0 then
+  local function add_to_pruned_totals(tail)
+    local cart = cart_of(tail)
     for i = 1, #cart, 2 do
       local item = cart[i]
-      local refunded = #body > cart.size and decode('>d', body, cart.size + 1 + (i - 1) * 4) or 0
+      local refunded = #tail > cart.size and decode('>d', tail, cart.size + 1 + (i - 1) * 4) or 0
       if item then
         item.pruned, item.changed = item.pruned + cart[i + 1] - refunded, true
       end
@@ -40,25 +38,24 @@ local function prune_records()
   local function forget(id)
     local record = record_of(id)
     if record then
-      local state, _, kept_until = decode(RECORD, record)
+      local state, _, kept_until, body_at = decode('>c1dd', record)
       if state ~= 'H' and kept_until <= now then
         if state == 'S' then
-          settle(sub(record, BODY_AT))
+          add_to_pruned_totals(record:sub(body_at))
         end
         put_record(id, false)
       end
     end
   end
 
-  local function forget_all_in(entry)
-    local at = ENTRY_ITEMS_AT
+  local function forget_all_in(entry, at)
     while at <= #entry do
       local kind, id_size, body_size, id_at = decode('>c1HH', entry, at)
       if kind == 'R' or kind == 'W' then
         forget('o' .. decode('>Hc0', entry, id_at + id_size))
       end
       if kind ~= 'D' and kind ~= 'L' and kind ~= 'B' then
-        forget(sub(entry, id_at, id_at + id_size - 1))
+        forget(entry:sub(id_at, id_at + id_size - 1))
       end
       at, work = id_at + id_size + body_size, work + 1
     end
@@ -66,33 +63,18 @@ local function prune_records()
 
   while next_prune <= now and work < UPKEEP_LINES do
     local oldest = call('XRANGE', JOURNAL, '(' .. pruned_to, '+', 'COUNT', 1)[1]
-    next_prune = oldest and select(4, decode(ENTRY, oldest[2][2])) or NEVER
+    local items_at
+    next_prune, dirty = NEVER, true
+    if oldest then
+      next_prune, items_at = select(4, decode(ENTRY, oldest[2][2]))
+    end
     if next_prune <= now then
-      forget_all_in(oldest[2][2])
-      pruned_to = oldest[1]
+      forget_all_in(oldest[2][2], items_at)
+      pruned_to, trims = oldest[1], true
     end
   end
-  dirty = true
 end
 
--- Returns, for each consumer group by name, the start of the range of entries that it has not acknowledged.
-local function unacknowledged()
-  local starts = {}
-  for _, fields in ipairs(call('EXISTS', JOURNAL) == 1 and call('XINFO', 'GROUPS', JOURNAL) or {}) do
-    local group = {}
-    for i = 1, #fields, 2 do
-      group[fields[i]] = fields[i + 1]
-    end
-    starts[group.name] = group.pending > 0 and call('XPENDING', JOURNAL, group.name)[2]
-      or '(' .. group['last-delivered-id']
-  end
-  return starts
-end
-
-local function trim_journal()
-  local oldest = tonumber(pruned_to:match('%d+'))
-  for _, start in pairs(unacknowledged()) do
-    oldest = math.min(oldest, tonumber(start:match('%d+')))
-  end
-  call('XTRIM', JOURNAL, 'MINID', '~', string.format('%.0f', oldest), 'LIMIT', 1000)
-end
+-- While expired holds await their turn, an answer stands only if releasing them could not change it.
+local backlog = next_expiry <= now and halted == 0
+work = 0
