@@ -104,7 +104,8 @@ class GatheringTest extends SharedServerTest {
     @Test
     void fullQueueRefusesAtOnce() {
         blockSenders();
-        IntStream.range(0, 20).forEach(i -> assertThat(queue(order("o" + i, "phone", 1))).isNotDone());
+        IntStream.range(0, 20)
+                .forEach(i -> assertThat(queue(order("o" + i, "phone", 1))).isNotDone());
 
         assertThatThrownBy(() -> far.deduct("phone", 1))
                 .isInstanceOf(NotSentException.class)

@@ -16,8 +16,8 @@ class InventorySettingsTest {
     @Test
     void defaultsAreTheDocumentedOnes() {
         assertThat(InventorySettings.defaults())
-                .isEqualTo(
-                        new InventorySettings(Duration.ofDays(7), OptionalInt.empty(), 100_000, Duration.ofSeconds(30)));
+                .isEqualTo(new InventorySettings(
+                        Duration.ofDays(7), OptionalInt.empty(), 100_000, Duration.ofSeconds(30)));
     }
 
     @Test

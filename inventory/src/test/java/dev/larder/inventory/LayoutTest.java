@@ -1,3 +1,23 @@
+package dev.larder.inventory;
+
+import static dev.larder.inventory.Shop.assertBooksBalance;
+import static dev.larder.inventory.Shop.key;
+import static dev.larder.inventory.Shop.levels;
+import static dev.larder.inventory.Shop.movements;
+import static dev.larder.inventory.Shop.order;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
 /** layout-1.txt is an inventory as version 1 stored it. Users' servers hold the like, so never change that file. */
 class LayoutTest extends SharedServerTest {
 
@@ -16,8 +36,7 @@ class LayoutTest extends SharedServerTest {
 
     @Test
     void versionOneIsReadAsItWasWritten() {
-        assertThat(levels(sale).values())
-                .containsOnly(new Level("phone", 4, 0, 2), new Level("手机", 3, 1, 1));
+        assertThat(levels(sale).values()).containsOnly(new Level("phone", 4, 0, 2), new Level("手机", 3, 1, 1));
         assertThat(sale.status().closesAt()).contains(Instant.parse("2200-01-01T00:00:00Z"));
         assertThat(sale.order("sold").orElseThrow().refunded()).containsExactly(new Line("phone", 2));
         assertThat(sale.order("held").orElseThrow().expiresAt()).contains(Instant.parse("2100-01-01T00:00:00Z"));

@@ -1,3 +1,23 @@
+package dev.larder.inventory;
+
+import static dev.larder.inventory.Shop.PATIENT;
+import static dev.larder.inventory.Shop.order;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import dev.larder.core.Redis;
+import dev.larder.testkit.RedisExtension;
+import dev.larder.testkit.RedisServer;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import redis.clients.jedis.Jedis;
+
 /** Holds and runs the code in the manual's inventory pages. */
 @ExtendWith(RedisExtension.class)
 class ManualTest {

@@ -1,5 +1,6 @@
 package dev.larder.inventory;
 
+import static dev.larder.inventory.Shop.MOMENT;
 import static dev.larder.inventory.Shop.NAME;
 import static dev.larder.inventory.Shop.order;
 import static dev.larder.inventory.Shop.soon;
@@ -9,10 +10,12 @@ import dev.larder.testkit.Race;
 import dev.larder.testkit.RedisServer;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.resps.Slowlog;
 
@@ -68,7 +71,8 @@ public final class Measurements {
 
     /** The heaviest calls: carts at every limit are held, confirmed, expired and pruned, all at once. */
     private void widest(Redis redis) {
-        Inventory brief = Inventory.open(redis, NAME, InventorySettings.defaults().withRetention(MOMENT));
+        Inventory brief =
+                Inventory.open(redis, NAME, InventorySettings.defaults().withRetention(MOMENT));
         List<Line> lines = IntStream.range(0, Limits.MAX_LINES)
                 .mapToObj(i -> new Line("x".repeat(Limits.MAX_TEXT_BYTES - 2) + i, 1))
                 .toList();

@@ -59,7 +59,8 @@ final class Model {
             return ERROR;
         }
         List<Shortage> shortages = order.lines().stream()
-                .map(line -> new Shortage(line.sku(), line.quantity(), level(line.sku()).available()))
+                .map(line -> new Shortage(
+                        line.sku(), line.quantity(), level(line.sku()).available()))
                 .filter(line -> line.available() < line.wanted())
                 .toList();
         if (!shortages.isEmpty()) {

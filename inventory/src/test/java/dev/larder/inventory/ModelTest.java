@@ -160,7 +160,8 @@ class ModelTest extends SharedServerTest {
         if (known != null && !known.lines().isEmpty() && random.nextInt(4) > 0) {
             return known;
         }
-        Order order = random.nextInt(8) == 0 ? Order.withId(id) : Order.withId(id).customer("c" + random.nextInt(3));
+        Order order =
+                random.nextInt(8) == 0 ? Order.withId(id) : Order.withId(id).customer("c" + random.nextInt(3));
         for (int lines = 1 + random.nextInt(3); lines > 0; lines--) {
             order = order.line(randomSku(), 1 + random.nextInt(3));
         }

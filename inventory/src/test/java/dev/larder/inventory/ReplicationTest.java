@@ -78,7 +78,8 @@ class ReplicationTest {
         replication.goSilent();
         cutOff.set(true);
         Inventory onPrimary = shop.open(primary.uri());
-        soon().until(() -> hasty.stats().lostReplies() >= 20 && onPrimary.level("phone").sold() > told.size() + 1);
+        soon().until(() ->
+                hasty.stats().lostReplies() >= 20 && onPrimary.level("phone").sold() > told.size() + 1);
 
         primary.kill();
         replica.promote();
@@ -111,7 +112,9 @@ class ReplicationTest {
                     }
                 })));
 
-        assertThat(failures).hasOnlyElementsOfType(OutcomeUnknownException.class).doesNotContainNull();
+        assertThat(failures)
+                .hasOnlyElementsOfType(OutcomeUnknownException.class)
+                .doesNotContainNull();
         assertThat(got).isEmpty();
         replication.heal();
         assertThat(sale.deduct(order("o", "phone", 1))).isEqualTo(new Outcome.Sold("o"));

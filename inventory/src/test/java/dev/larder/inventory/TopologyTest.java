@@ -9,8 +9,8 @@ import static dev.larder.inventory.Shop.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.larder.core.Redis;
-import dev.larder.testkit.Deployment.Kind;
 import dev.larder.testkit.Deployment;
+import dev.larder.testkit.Deployment.Kind;
 import dev.larder.testkit.Race;
 import java.util.List;
 import java.util.concurrent.Future;
@@ -60,14 +60,16 @@ class TopologyTest {
     private static void sellThrough(Inventory sale, String prefix, Runnable fault) throws Exception {
         long soldBefore = sale.stats().sold();
         AtomicBoolean struck = new AtomicBoolean();
-        Future<List<Long>> buyers = inBackground(() -> Race.run(10, buyer -> IntStream.range(0, 50)
-                .filter(i -> {
-                    if (i == 30) {
-                        soon().untilTrue(struck);
-                    }
-                    return sale.deduct(order(prefix + buyer + "-" + i, "phone", 1)) instanceof Outcome.Sold;
-                })
-                .count()));
+        Future<List<Long>> buyers = inBackground(() -> Race.run(
+                10,
+                buyer -> IntStream.range(0, 50)
+                        .filter(i -> {
+                            if (i == 30) {
+                                soon().untilTrue(struck);
+                            }
+                            return sale.deduct(order(prefix + buyer + "-" + i, "phone", 1)) instanceof Outcome.Sold;
+                        })
+                        .count()));
         soon().until(() -> sale.stats().sold() > soldBefore + 20);
         fault.run();
         struck.set(true);
