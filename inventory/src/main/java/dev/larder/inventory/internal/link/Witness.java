@@ -3,6 +3,7 @@ package dev.larder.inventory.internal.link;
 import dev.larder.inventory.internal.store.Layout;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -40,7 +41,7 @@ public final class Witness {
     }
 
     List<Mark> marks() {
-        return marks.get();
+        return Objects.requireNonNull(marks.get());
     }
 
     void acknowledge(List<Mark> carried, Mark reached) {
