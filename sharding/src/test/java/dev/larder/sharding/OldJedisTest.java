@@ -10,7 +10,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.typesafe.config.ConfigUtil;
 import dev.larder.core.Redis;
+import dev.larder.core.RedisPipeline;
 import dev.larder.core.RedisSettings;
+import dev.larder.core.Script;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -19,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import redis.clients.jedis.Response;
 
 @ExtendWith(Shards.class)
 class OldJedisTest {
@@ -79,6 +83,33 @@ class OldJedisTest {
         informed.apply();
 
         assertAllAreFound(first(4, options));
+    }
+
+    @Test
+    void everyWayOfNamingATaggedTextKeyFindsIt() throws Exception {
+        store("3.10.0", PlacementTest.shards("a,b,c", "1,1,1"), "murmur", RingOptions.BRACES);
+        List<String> carts =
+                TEXT.stream().filter(key -> key.startsWith("cart:")).toList();
+        Script<String> get = Script.of("return redis.call('GET', KEYS[1])", Script.STRING);
+
+        try (Redis redis = Redis.connect(first(3, "strategy = jedis-3, key-tags = true"));
+                RedisPipeline pipeline = redis.pipelined()) {
+            for (String key : carts) {
+                Response<String> piped = pipeline.get(key);
+                pipeline.sync();
+                List<Response<String>> queued = new ArrayList<>();
+                redis.transaction(key, tx -> queued.add(tx.get(key)));
+
+                assertThat(piped.get()).as("pipeline").isEqualTo(key);
+                assertThat(queued.get(0).get()).as("transaction").isEqualTo(key);
+                assertThat(redis.run(get, List.of(key), List.of())).as("script").isEqualTo(key);
+                assertThat(redis.<String>withConnection(key, jedis -> jedis.get(key)))
+                        .as("connection")
+                        .isEqualTo(key);
+            }
+            assertThat(redis.deleteByPrefix("cart:")).isEqualTo(carts.size());
+            assertThat(redis.deleteByPrefix("bytes:")).isEqualTo(BYTES.size() / 2);
+        }
     }
 
     @Test

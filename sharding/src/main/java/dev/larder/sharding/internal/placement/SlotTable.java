@@ -8,7 +8,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.commons.codec.digest.MurmurHash3;
-import redis.clients.jedis.util.JedisClusterCRC16;
 
 /**
  * Redis Cluster's slots, shared out by weighted rendezvous hashing.
@@ -20,15 +19,13 @@ import redis.clients.jedis.util.JedisClusterCRC16;
  */
 public final class SlotTable extends Placement {
 
-    private static final int SLOTS = 16_384;
-
-    private final int[] owners = new int[SLOTS];
+    private final int[] owners = new int[Slots.COUNT];
 
     /** Builds the table. */
     public SlotTable(List<Shard> shards) {
         super(shards);
         List<String> names = shards.stream().map(SlotTable::nameOf).toList();
-        double[] best = new double[SLOTS];
+        double[] best = new double[Slots.COUNT];
         IntStream.range(0, shards.size())
                 .boxed()
                 .sorted(Comparator.comparing(names::get)) // So that a tie does not depend on the list's order.
@@ -45,7 +42,7 @@ public final class SlotTable extends Placement {
     private void compete(int shard, String name, int weight, double[] best) {
         byte[] text = name.getBytes(UTF_8);
         byte[] label = Arrays.copyOf(text, text.length + 2);
-        for (int slot = 0; slot < SLOTS; slot++) {
+        for (int slot = 0; slot < Slots.COUNT; slot++) {
             label[text.length] = (byte) (slot >>> 8);
             label[text.length + 1] = (byte) slot;
             double u = ((MurmurHash3.hash128x64(label)[0] >>> 12) + 0.5) * 0x1p-52;
@@ -59,7 +56,7 @@ public final class SlotTable extends Placement {
 
     @Override
     int place(byte[] key) {
-        return owners[JedisClusterCRC16.getSlot(key)];
+        return owners[Slots.of(key)];
     }
 
     @Override

@@ -91,28 +91,29 @@ public record ShardingSettings(
             section.problem(ring.keyTags() != null ? "key-tags" : "hash", "applies only to jedis-2.9 and jedis-3");
         }
         try {
-            switch (builtIn) {
-                case "slots":
-                    return new SlotTable(shards);
-                case "modulo":
-                    return new Modulo(shards);
-                case "jedis-2.9":
-                    return new JedisRing(JedisRing.Version.V2_9, shards, ring);
-                case "jedis-3":
-                    return new JedisRing(JedisRing.Version.V3, shards, ring);
-                default:
-                    if (strategy.contains(".") && !strategy.contains("-")) {
-                        return new UserPlacement(strategy, shards);
-                    }
-                    section.problem(
-                            "strategy",
-                            "must be slots, modulo, jedis-2.9, jedis-3 or the full name of a class, not \"" + strategy
-                                    + "\"");
-            }
+            return switch (builtIn) {
+                case "slots" -> new SlotTable(shards);
+                case "modulo" -> new Modulo(shards);
+                case "jedis-2.9" -> new JedisRing(JedisRing.Version.V2_9, shards, ring);
+                case "jedis-3" -> new JedisRing(JedisRing.Version.V3, shards, ring);
+                default ->
+                    strategy.contains(".") && !strategy.contains("-")
+                            ? new UserPlacement(strategy, shards)
+                            : refuse(
+                                    section,
+                                    "strategy",
+                                    "must be slots, modulo, jedis-2.9, jedis-3 or the full name of a class, not \""
+                                            + strategy + "\"");
+            };
         } catch (IllegalArgumentException e) {
-            section.problem("shards", "cannot be laid out: " + e.getMessage());
+            return refuse(section, "shards", "cannot be laid out: " + e.getMessage());
         }
-        return new Modulo(List.of(Shard.unnamed())); // A stand-in, as the reader's own getters give.
+    }
+
+    /** Notes a problem, and returns a stand-in as the reader's own getters do. */
+    private static Placement refuse(SettingsReader section, String path, String complaint) {
+        section.problem(path, complaint);
+        return new Modulo(List.of(Shard.unnamed()));
     }
 
     private static RingOptions readRingOptions(SettingsReader section) {
