@@ -1,5 +1,6 @@
 package dev.larder.examples;
 
+import dev.larder.examples.rebalance.RebalanceCommand;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -12,7 +13,15 @@ public final class Launcher {
     private record Entry(String name, Consumer<String[]> main, String shows) {}
 
     private static final List<Entry> EXAMPLES = List.of(
-            new Entry("shop", Shop::main, "a cached catalogue, a price change and a race for the last units"));
+            new Entry("shop", Shop::main, "a cached catalogue, a price change and a race for the last units"),
+            new Entry("types", Types::main, "strings, lists, sets, sorted sets, hashes, a transaction and a pipeline"),
+            new Entry("persistence", Persistence::main, "what survives a kill with nothing, with RDB and with AOF"),
+            new Entry("sharding", Sharding::main, "each strategy's spread, and what moves when a shard joins"),
+            new Entry("items", Items::main, "records cached as hashes, and cleared by prefix"),
+            new Entry("banners", Banners::main, "a carousel in SQL, with a cached list for each category"),
+            new Entry("flash-sale", FlashSale::main, "a bare Lua script beside Inventory, when replies are lost"),
+            new Entry("server", Server::main, "the shop as a JSON service, with an SQL ledger"),
+new Entry("rebalance", RebalanceCommand::main, "a tool that moves your keys to a new layout of shards"));
 
     private Launcher() {}
 

@@ -80,13 +80,15 @@ public final class Shop {
     private static void sell(Inventory sale, String sku, Settings.Shop shop, Report report) {
         sale.define(sku, shop.units());
         List<Outcome> outcomes = Race.run(
-                shop.buyers(), buyer -> sale.deduct(Order.withId("order-" + buyer).line(sku, 1)));
+                shop.buyers(),
+                buyer -> sale.deduct(Order.withId("order-" + buyer).line(sku, 1)));
 
         long sold = outcomes.stream().filter(Outcome.Sold.class::isInstance).count();
         long refused =
                 outcomes.stream().filter(Outcome.OutOfStock.class::isInstance).count();
         Level level = sale.level(sku);
-        report.row("Sale", "%d buyers: sold %d, refused %d, left %d", outcomes.size(), sold, refused, level.available());
+        report.row(
+                "Sale", "%d buyers: sold %d, refused %d, left %d", outcomes.size(), sold, refused, level.available());
 
         sale.pause(); // an audit needs the books to stand still
         report.check(

@@ -107,6 +107,7 @@ public final class Database implements AutoCloseable {
     @Override
     public void close() throws SQLException {
         try (pool) {
+            Thread.interrupted(); // Ctrl-C has ended the example, and must not end its clean-up
             if (temporary) {
                 transaction(false, sql -> sql.update("DROP SCHEMA " + quotedSchema() + " CASCADE"));
             }

@@ -85,7 +85,7 @@ public final class Runner implements Callable<Integer> {
             return fail(ExitCode.SOFTWARE, "Redis failed: " + e.getMessage());
         } catch (SQLException e) {
             return fail(ExitCode.SOFTWARE, "The database failed: " + e.getMessage());
-        } catch (IOException | IllegalStateException e) {
+        } catch (IOException | IllegalArgumentException | IllegalStateException e) {
             return fail(ExitCode.SOFTWARE, e.getMessage());
         }
     }

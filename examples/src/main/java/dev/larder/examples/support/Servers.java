@@ -6,6 +6,7 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import com.typesafe.config.ConfigValueFactory;
 import dev.larder.core.Redis;
+import dev.larder.core.RedisSettings;
 import dev.larder.core.SettingsException;
 import dev.larder.core.spi.SettingsReader;
 import dev.larder.testkit.Deployment;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.HostAndPort;
 
 /**
  * The Redis that an example runs on: the servers that the configuration names, or else local ones. On named servers the
@@ -50,18 +52,14 @@ public final class Servers implements AutoCloseable {
         return open(settings, kind, database.id(), database.isTemporary());
     }
 
-    /** Connects to servers that the example started, and takes only the pool and timeouts from the settings. */
-    public static Redis connectLocal(Settings settings, String hocon) {
-        return Redis.connect(localSection(settings, hocon));
-    }
-
-    /** Returns the section by which {@link #connectLocal} connects. */
-    public static Config localSection(Settings settings, String hocon) {
-        Config section = given(settings);
-        for (String path : List.of("nodes", "user", "password", "database", "tls", "sentinel", "sharding")) {
-            section = section.withoutPath(path);
+    /** Returns settings for a server that the example started. Only timeouts and pooling come from the user's. */
+    public static RedisSettings local(Settings settings, HostAndPort address) {
+        Config given = given(settings);
+        Config section = PATIENT;
+        for (String path : List.of("timeout", "connect-timeout", "pool", "shared")) {
+            section = given.withOnlyPath(path).withFallback(section);
         }
-        return ConfigFactory.parseString(hocon).withFallback(section).withFallback(PATIENT);
+        return RedisSettings.from(section.withValue("nodes", ConfigValueFactory.fromAnyRef(address.toString())));
     }
 
     static String newId() {
@@ -135,15 +133,21 @@ public final class Servers implements AutoCloseable {
         return section.withValue("key-prefix", ConfigValueFactory.fromAnyRef(own(keyPrefix.strip())));
     }
 
-    /** Counts this example's keys on each node, without Larder's own. */
+    /** Returns this example's keys in order, without Larder's own. */
+    public List<String> keys() {
+        return redis.scanKeys(own("*"))
+                .filter(key -> !key.startsWith("larder:"))
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    /** Counts those keys on each node. */
     public Map<String, Integer> keysByNode() {
         Map<String, Integer> counts = new TreeMap<>();
         redis.gateway().nodes().forEach(node -> counts.put(node.name(), 0));
-        redis.scanKeys(own("*"))
-                .filter(key -> !key.startsWith("larder:"))
-                .distinct()
-                .forEach(key ->
-                        counts.merge(redis.gateway().nodeOf(key.getBytes(UTF_8)).name(), 1, Integer::sum));
+        keys().forEach(key ->
+                counts.merge(redis.gateway().nodeOf(key.getBytes(UTF_8)).name(), 1, Integer::sum));
         return counts;
     }
 
@@ -162,6 +166,7 @@ public final class Servers implements AutoCloseable {
     public void close() {
         try (local;
                 redis) {
+            Thread.interrupted(); // Ctrl-C has ended the example, and must not end its clean-up
             if (sweep) {
                 redis.deleteByPrefix(prefix);
                 redis.deleteByPrefix("larder:{" + prefix);

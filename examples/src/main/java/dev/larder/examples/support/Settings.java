@@ -2,6 +2,7 @@ package dev.larder.examples.support;
 
 import com.typesafe.config.Config;
 import dev.larder.core.spi.SettingsReader;
+import dev.larder.inventory.Limits;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -19,7 +20,13 @@ public record Settings(Config config, Jdbc database, Shop shop, FlashSale flashS
     private static final int MAX_ROWS = 100_000;
     private static final int MAX_UNITS = 1_000_000;
     private static final List<String> READ_BY_LARDER = List.of(
-            "redis", "inventory", "cache-defaults", "caches.product", "caches.banners", "caches.item", "caches.student");
+            "redis",
+            "inventory",
+            "cache-defaults",
+            "caches.product",
+            "caches.banners",
+            "caches.item",
+            "caches.student");
 
     /** The {@code database} section. */
     public record Jdbc(Optional<String> url, Optional<String> user, Optional<String> password) {
@@ -91,10 +98,14 @@ public record Settings(Config config, Jdbc database, Shop shop, FlashSale flashS
         if (!schema.matches("[a-z][a-z0-9_]{0,62}")) {
             section.problem("schema", "must be a lower-case name of up to 63 letters, digits and underscores");
         }
+        Duration hold = section.duration("hold");
+        if (hold.compareTo(Limits.MAX_HOLD) > 0) {
+            section.problem("hold", "must not exceed " + Limits.MAX_HOLD.toDays() + " days");
+        }
         return new Server(
                 section.integer("port", 0, 65_535),
                 schema,
-                section.duration("hold"),
+                hold,
                 section.integer("products", 1, MAX_ROWS),
                 section.integer("units", 0, MAX_UNITS));
     }

@@ -52,6 +52,17 @@ public final class Sql {
         }
     }
 
+    /** Inserts a row, and returns the {@code id} that the database gave it. */
+    public long insert(String insert, Object... values) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(insert, new String[] {"id"})) {
+            bind(statement, values).executeUpdate();
+            try (ResultSet keys = statement.getGeneratedKeys()) {
+                keys.next();
+                return keys.getLong(1);
+            }
+        }
+    }
+
     private static PreparedStatement bind(PreparedStatement statement, Object... values) throws SQLException {
         for (int i = 0; i < values.length; i++) {
             statement.setObject(i + 1, values[i]);
