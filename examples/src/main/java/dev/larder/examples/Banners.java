@@ -38,7 +38,8 @@ public final class Banners {
 
             for (int number = 1; number <= 2; number++) {
                 Carousel.Page page = carousel.search("SALE", number, 2);
-                report.row("Search", "SALE has %d matches; page %d is %s", page.total(), number, titles(page.banners()));
+                report.row(
+                        "Search", "SALE has %d matches; page %d is %s", page.total(), number, titles(page.banners()));
             }
 
             Banner moved = carousel.update(spring.id(), new Draft("garden", "Spring seeds", 0))

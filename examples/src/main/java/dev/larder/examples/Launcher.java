@@ -21,11 +21,15 @@ public final class Launcher {
             new Entry("banners", Banners::main, "a carousel in SQL, with a cached list for each category"),
             new Entry("flash-sale", FlashSale::main, "a bare Lua script beside Inventory, when replies are lost"),
             new Entry("server", Server::main, "the shop as a JSON service, with an SQL ledger"),
-new Entry("rebalance", RebalanceCommand::main, "a tool that moves your keys to a new layout of shards"));
+            new Entry("rebalance", RebalanceCommand::main, "a tool that moves your keys to a new layout of shards"));
 
     private Launcher() {}
 
     public static void main(String[] args) {
+        if (args.length == 1 && List.of("-h", "--help").contains(args[0])) {
+            System.out.print("Usage: java -jar larder-examples.jar [EXAMPLE] [--config FILE]\n" + list());
+            return;
+        }
         boolean named = args.length > 0 && !args[0].startsWith("-");
         String name = named ? args[0] : System.getProperty("example", "shop");
         Optional<Entry> example =
