@@ -3,13 +3,16 @@ package dev.larder.core;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigFactory;
+import com.typesafe.config.ConfigObject;
 import com.typesafe.config.ConfigParseOptions;
+import dev.larder.core.internal.config.Spelling;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 
 /** Loads a settings file, and refuses one that would silently leave the defaults in force. */
 public final class ConfigFiles {
@@ -25,12 +28,18 @@ public final class ConfigFiles {
     public static Config load(Path file) {
         String text = read(file);
         try {
+            String name = file.toString().toLowerCase(Locale.ROOT);
             Config parsed = ConfigFactory.parseFile(
-                    file.toFile(), ConfigParseOptions.defaults().setAllowMissing(false));
+                    file.toFile(),
+                    ConfigParseOptions.defaults().setAllowMissing(false).setSyntaxFromFilename(name));
             requireLarderSection(file, parsed);
             return ConfigFactory.load(parsed);
         } catch (ConfigException e) {
             throw refusal(withoutSecrets(e, text));
+        } catch (SettingsException e) {
+            throw e;
+        } catch (IllegalArgumentException e) {
+            throw refusal(file + ": " + e.getMessage() + " Write each backslash twice");
         }
     }
 
@@ -53,22 +62,34 @@ public final class ConfigFiles {
                 throw refusal(file + " has the key \"" + key + "\"; did you mean a path under larder, unquoted?");
             }
         }
-        if (!parsed.root().containsKey("larder")) {
+        if (!(parsed.root().get("larder") instanceof ConfigObject larder)) {
             throw refusal(file + " has no larder section; settings go under larder.redis");
+        }
+        Config defaults = ConfigFactory.defaultReference(ConfigFiles.class.getClassLoader());
+        Set<String> sections = defaults.getObject("larder").keySet();
+        for (String key : larder.keySet()) {
+            String hint = defaults.getObject("larder.redis").containsKey(key)
+                    ? "; did you mean larder.redis." + key + "?"
+                    : Spelling.hint(key, sections);
+            if (!sections.contains(key) && !hint.isEmpty()) {
+                throw refusal("larder." + key + " is not a setting (" + file + ")" + hint);
+            }
         }
     }
 
-    /** The parser quotes the text that it stumbled on, which may be a password that needed quotes. */
+    /** The parser quotes the text that it stumbled on, which may be part of a password that needed quotes. */
     private static String withoutSecrets(ConfigException e, String text) {
-        String message = String.valueOf(e.getMessage());
         int line = e.origin() == null ? 0 : e.origin().lineNumber();
-        boolean nearPassword = text.lines()
-                .skip(Math.max(0, line - 2))
-                .limit(2)
+        List<String> upToIt = text.lines()
+                .limit(Math.max(0, line))
+                .filter(near -> !near.matches("\\s*(#.*|//.*)?"))
+                .toList();
+        boolean nearPassword = upToIt.stream()
+                .skip(Math.max(0, upToIt.size() - 2))
                 .anyMatch(near -> near.toLowerCase(Locale.ROOT).contains("password"));
-        return nearPassword && e instanceof ConfigException.Parse
+        return nearPassword && !(e instanceof ConfigException.UnresolvedSubstitution)
                 ? e.origin().description() + ": bad syntax at or after a password; put it in double quotes"
-                : message;
+                : String.valueOf(e.getMessage());
     }
 
     private static SettingsException refusal(String problem) {

@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.BuilderFactory;
 import redis.clients.jedis.CommandArguments;
+import redis.clients.jedis.CommandKeyArgumentPreProcessor;
 import redis.clients.jedis.CommandObject;
 import redis.clients.jedis.Connection;
 import redis.clients.jedis.Jedis;
@@ -32,7 +33,7 @@ import redis.clients.jedis.UnifiedJedis;
  * make one, share it, and close it when the application ends.
  *
  * <ul>
- *   <li>A reply reaches only the caller that asked, and every call but a blocking one ends within {@code timeout}.
+ *   <li>A reply reaches only the caller that asked, and every call ends within {@code timeout}, plus the time for which it asks to block.
  *   <li>A write is sent at most once. A call that gets no reply throws {@link NotSentException} or {@link
  *       OutcomeUnknownException}. Reads, and writes that certainly did not run, are retried.
  *   <li>One caller's interrupt or timeout does not fail another's call. An interrupted caller fails and keeps its flag.
@@ -201,6 +202,16 @@ public final class Redis extends UnifiedJedis {
     /** Returns this client's counts for each primary, without any I/O. */
     public List<NodeStats> stats() {
         return new Inspector(client).stats();
+    }
+
+    /**
+     * Not supported: scripts, watches, scans and the other modules would not see the changed keys.
+     *
+     * @throws UnsupportedOperationException always
+     */
+    @Override
+    public void setKeyArgumentPreProcessor(CommandKeyArgumentPreProcessor preProcessor) {
+        throw new UnsupportedOperationException("Larder does not rewrite keys; put the prefix in the keys themselves");
     }
 
     /** Returns the settings that this client was made with. */

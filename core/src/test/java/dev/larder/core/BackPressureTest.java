@@ -1,6 +1,7 @@
 package dev.larder.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
@@ -84,5 +85,24 @@ class BackPressureTest {
                             new CommandArguments(Command.BLPOP).key("never").add(1)))
                     .isNull();
         }
+    }
+
+    @Test
+    void blockingCommandOnASilentServerEndsAfterItsOwnWait() {
+        try (FaultProxy proxy = FaultProxy.to(server.address());
+                Redis redis = Redis.connect(
+                        Clients.to(proxy.address()).timeout(Clients.BRIEF).build())) {
+            await().ignoreExceptions().until(() -> redis.ping().equals("PONG"));
+            proxy.goSilent();
+            assertThatThrownBy(() -> redis.blpop(0.1, "jobs")).isInstanceOf(OutcomeUnknownException.class);
+        }
+    }
+
+    @Test
+    void closeKeepsTheCallersInterrupt() {
+        Redis redis = Redis.connect(Clients.to(server.address()).build());
+        Thread.currentThread().interrupt();
+        redis.close();
+        assertThat(Thread.interrupted()).isTrue();
     }
 }

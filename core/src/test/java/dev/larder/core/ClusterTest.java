@@ -3,18 +3,23 @@ package dev.larder.core;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import dev.larder.testkit.Deployment;
 import dev.larder.testkit.Deployment.Kind;
+import dev.larder.testkit.Race;
 import dev.larder.testkit.RedisExtension;
 import dev.larder.testkit.RedisServer;
 import dev.larder.testkit.SlotMove;
+import dev.larder.testkit.Threads;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -22,6 +27,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.Response;
+import redis.clients.jedis.exceptions.JedisConnectionException;
 
 class ClusterTest {
 
@@ -165,5 +171,80 @@ class ClusterTest {
                 .cluster(RedisExtension.server().address().toString())
                 .build();
         assertThatThrownBy(() -> Redis.connect(settings)).hasMessageContaining("cluster support disabled");
+    }
+
+    @Test
+    void pipelinesKeepTheirOrderWhileTheirSlotMovesAgainAndAgain() throws Exception {
+        Future<?> moves = Clients.inBackground(() ->
+                IntStream.range(0, 12).mapToObj(i -> cluster.moveSlot("busy")).toList());
+        Race.run(3, caller -> {
+            for (int batch = 0; batch < 10_000 && !moves.isDone(); batch++) {
+                RedisPipeline pipeline = redis.pipelined();
+                List<Response<Long>> counts = IntStream.range(0, 1000)
+                        .mapToObj(i -> pipeline.incr("{busy}" + caller))
+                        .toList();
+                Throwable failure = catchThrowable(pipeline::sync);
+                assertThat(failure == null || failure instanceof NotSentException)
+                        .isTrue();
+                assertThat(counts.stream()
+                                .filter(count -> catchThrowable(count::get) == null)
+                                .map(Response::get)
+                                .toList())
+                        .isSorted();
+            }
+            return caller;
+        });
+        moves.get();
+    }
+
+    @Test
+    void frozenNodeDoesNotUseUpTheRetriesOfTheOthers() {
+        try (Redis hasty = Redis.connect(Clients.to(cluster)
+                .set("cluster.refresh-interval", "1h")
+                .timeout(Duration.ofMillis(1200))
+                .build())) {
+            hasty.set("moved", "found");
+            RedisServer source = cluster.primaryOf("moved");
+            RedisServer target = cluster.moveSlot("moved");
+            String stuck = IntStream.range(0, 100)
+                    .mapToObj(i -> "k" + i)
+                    .filter(key -> !List.of(source, target).contains(cluster.primaryOf(key)))
+                    .findFirst()
+                    .orElseThrow();
+            RedisServer frozen = cluster.primaryOf(stuck);
+            RedisPipeline pipeline = hasty.pipelined();
+            pipeline.get(stuck);
+            Response<String> healthy = pipeline.get("moved");
+            frozen.freeze();
+            try {
+                assertThatThrownBy(pipeline::sync)
+                        .hasMessageContaining(frozen.address().toString());
+            } finally {
+                cluster.heal();
+            }
+            assertThat(healthy.get()).isEqualTo("found");
+        }
+    }
+
+    @Test
+    void interruptedPipelineLeavesNoBlockedCommandToSwallowAnElement() throws Exception {
+        FutureTask<Throwable> sync = new FutureTask<>(() -> {
+            RedisPipeline pipeline = redis.pipelined();
+            IntStream.range(0, 20).forEach(i -> pipeline.get("k" + i));
+            pipeline.blpop(0, "jobs");
+            return catchThrowable(pipeline::sync);
+        });
+        Thread caller = Threads.platform().newThread(sync);
+        RedisServer owner = cluster.primaryOf("jobs");
+        caller.start();
+        await().until(() -> owner.<String>call(Jedis::clientList).contains("cmd=blpop"));
+        caller.interrupt();
+        assertThat(sync.get()).isInstanceOf(JedisConnectionException.class);
+        await().until(() -> !owner.<String>call(Jedis::clientList).contains("cmd=blpop"));
+    }
+
+    @Test
+    void waitForReplicasFindsTheNodeOfAKeyThatCannotBeATag() {
+        assertThat(redis.waitReplicas("stray}brace", 0, 1)).isZero();
     }
 }

@@ -64,4 +64,15 @@ class LoginTest {
                     .hasValueSatisfying(problem -> assertThat(problem).contains("NOPERM"));
         }
     }
+
+    @Test
+    void transactionWhoseMultiIsBarredIsNotReportedAsUndone() {
+        server.call(admin -> admin.aclSetUser("simple", "on", ">plain", "~*", "+@all", "-@transaction"));
+        try (Redis redis = Redis.connect(
+                Clients.to(server.address()).user("simple").password("plain").build())) {
+            assertThatThrownBy(() -> redis.transaction("n", tx -> tx.incr("n")))
+                    .isInstanceOf(OutcomeUnknownException.class)
+                    .hasMessageContaining("ran one by one");
+        }
+    }
 }

@@ -2,10 +2,13 @@ package dev.larder.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.awaitility.Awaitility.await;
 
 import dev.larder.testkit.RedisExtension;
 import dev.larder.testkit.RedisServer;
 import java.util.List;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,7 +37,9 @@ class ScriptTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"TRYAGAIN later", "NOSCRIPT of my own", "MOVED 1 127.0.0.1:1", "READONLY", "BUSY now"})
+    @ValueSource(
+            strings = {"TRYAGAIN later", "NOSCRIPT of my own", "MOVED 1 127.0.0.1:1", "MOVED on", "READONLY", "BUSY now"
+            })
     void errorFromAScriptThatHasWrittenIsNotRetried(String error) {
         Script<Object> writeThenFail =
                 Script.of("redis.call('incr', KEYS[1]) return redis.error_reply(ARGV[1])", Script.RAW);
@@ -60,5 +65,18 @@ class ScriptTest {
     void missingResourceIsNamed() {
         assertThatThrownBy(() -> Script.fromResource(ScriptTest.class, "gone.lua", Script.LONG))
                 .hasMessageContaining("gone.lua");
+    }
+
+    @Test
+    void runawayScriptCanBeKilled() {
+        try (RedisServer own = RedisServer.start("--lua-time-limit", "10");
+                Redis stuck =
+                        Redis.connect(Clients.to(own.address()).database(1).build())) {
+            Future<Throwable> runaway =
+                    Clients.inBackground(() -> catchThrowable(() -> stuck.eval("while true do end")));
+            await().until(() -> own.log().contains("SCRIPT KILL"));
+            assertThat(stuck.scriptKill()).isEqualTo("OK");
+            assertThat(runaway).succeedsWithin(Clients.PATIENT).asString().contains("killed");
+        }
     }
 }

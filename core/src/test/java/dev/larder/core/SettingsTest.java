@@ -94,6 +94,12 @@ class SettingsTest {
             a.conf       | larder.redis.client-name = my shop     | without spaces
             a.conf       | larder.redis.tls {enabled=on, ca-file=no.pem} | ca-file cannot be loaded
             a.conf       | larder.redis.shared = 4                | shared must be a section
+            a.conf       | larder.reds.nodes = [db]               | did you mean redis?
+            a.conf       | larder.nodes = [db]                    | did you mean larder.redis.nodes?
+            a.conf       | larder.redis.sentinel.master = shop    | topology is not
+            a.conf       | larder.redis.tls.ca-file = ca.pem      | nothing would be encrypted
+            a.conf       | larder.redis.password = hunter2[1]x    | double quotes
+            A.PROPERTIES | larder.redis.nodes=db,password=hunter2 | not a URI or options
             a.conf       | larder.redis.timeout = 0s              | timeout must be a duration
             """)
     void fileThatCannotBeMeantIsRefusedWithItsCause(String name, String text, String cause) {

@@ -42,6 +42,7 @@ import redis.clients.jedis.Response;
 import redis.clients.jedis.StreamEntryID;
 import redis.clients.jedis.params.SortingParams;
 import redis.clients.jedis.params.XReadParams;
+import redis.clients.jedis.params.ZRangeParams;
 
 /** The same application code on every topology; only the HOCON differs. */
 @ParameterizedClass
@@ -116,6 +117,9 @@ class TopologyContractTest {
                     .hasMessageContaining("{tag}");
             assertThatThrownBy(() -> redis.sort("list", new SortingParams().by("weight:*")))
                     .hasMessageContaining("other nodes");
+            assertThatThrownBy(() -> Stream.of(KEYS)
+                            .forEach(key -> redis.zrangestore("top", key, ZRangeParams.zrangeParams(0, 1))))
+                    .hasMessageContaining("{tag}");
             assertThat(redis.dbSize()).isEqualTo(2);
         }
     }

@@ -36,6 +36,7 @@ public final class SettingsReader {
 
     private static final Duration LONGEST = Duration.ofDays(36_500);
     private static final Pattern BARE_NUMBER = Pattern.compile("[-+.0-9]+");
+    private static final String REFERENCE = "reference.conf";
     private static final Config UNSET = ConfigFactory.empty();
 
     private final Config config;
@@ -71,6 +72,12 @@ public final class SettingsReader {
     public boolean has(String path) {
         known.add(path);
         return config.hasPath(path);
+    }
+
+    /** Returns whether the user gave a value at or under {@code path}, even if it equals the default. */
+    public boolean isGiven(String path) {
+        return config.withOnlyPath(path).entrySet().stream()
+                .anyMatch(entry -> !REFERENCE.equals(entry.getValue().origin().resource()));
     }
 
     /** Accepts whatever is at or under {@code path} without reading it. */
@@ -305,7 +312,7 @@ public final class SettingsReader {
 
     private static String where(ConfigOrigin origin) {
         String file = origin.resource() != null ? origin.resource() : origin.filename();
-        if (file == null || file.equals("reference.conf")) {
+        if (file == null || file.equals(REFERENCE)) {
             return "";
         }
         return " (" + file + (origin.lineNumber() > 0 ? ":" + origin.lineNumber() : "") + ")";

@@ -18,9 +18,9 @@ public final class Addresses {
      * @throws IllegalArgumentException saying what is wrong
      */
     public static HostAndPort parse(String text, int defaultPort) {
-        if (text.contains("@") || text.contains("://")) {
+        if (text.contains("@") || text.contains("=") || text.contains("://")) {
             throw new IllegalArgumentException(
-                    "write host:port, not a URI; user and password are settings of their own");
+                    "write host:port, not a URI or options; user and password are settings of their own");
         }
         Matcher address = ADDRESS.matcher(text.strip());
         if (!address.matches() || text.strip().chars().allMatch(Character::isDigit)) {

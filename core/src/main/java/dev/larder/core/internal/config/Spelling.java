@@ -18,7 +18,7 @@ public final class Spelling {
         return known.stream()
                 .filter(name -> name.startsWith(parent))
                 .map(name -> name.substring(parent.length()).replaceFirst("\\..*", ""))
-                .filter(name -> edits(key, name) <= MOST_EDITS || key.startsWith(name))
+                .filter(name -> edits(key, name) <= MOST_EDITS)
                 .min(Comparator.comparingInt(name -> edits(key, name)))
                 .map(name -> "; did you mean " + name + "?")
                 .orElse("");

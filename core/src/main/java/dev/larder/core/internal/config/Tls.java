@@ -27,8 +27,12 @@ final class Tls {
     /** Returns null if TLS is off. */
     static @Nullable SSLSocketFactory read(SettingsReader settings) {
         if (!settings.flag("enabled")) {
-            List.of("ca-file", "trust-store", "trust-store-password", "key-store", "key-store-password")
-                    .forEach(settings::skip);
+            for (String path :
+                    List.of("ca-file", "trust-store", "trust-store-password", "key-store", "key-store-password")) {
+                if (settings.has(path) && !settings.isGiven("enabled")) {
+                    settings.problem(path, "is set, but tls.enabled is not, so nothing would be encrypted");
+                }
+            }
             return null;
         }
         char[] trustPassword = password(settings, "trust-store-password");

@@ -7,6 +7,7 @@ import dev.larder.core.spi.Handoff;
 import dev.larder.core.spi.ServerId;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,7 @@ public final class Call extends Handoff {
     private final List<Operation> operations;
     private final Mode mode;
     private final Deadline deadline;
+    private final long blockNanos;
     private final @Nullable Object[] answers;
     private @Nullable ServerId server;
     private volatile int answered;
@@ -36,7 +38,13 @@ public final class Call extends Handoff {
     /** When the shared connection's writer took it. */
     long writtenAt;
 
-    public Call(List<Operation> operations, Mode mode, Deadline deadline) {
+    /** The work of the client's thread that runs it on a pooled connection; the caller's field. */
+    @Nullable
+    Future<?> worker;
+
+    /** Makes a call that is sent by {@code deadline}, and answered at most {@code blockNanos} after that. */
+    public Call(List<Operation> operations, Mode mode, Deadline deadline, long blockNanos) {
+        this.blockNanos = blockNanos;
         this.operations = operations;
         this.mode = mode;
         this.deadline = deadline;
@@ -70,6 +78,10 @@ public final class Call extends Handoff {
 
     Deadline deadline() {
         return deadline;
+    }
+
+    Deadline replyDeadline() {
+        return new Deadline(deadline.nanoTime() + blockNanos);
     }
 
     int size() {

@@ -8,8 +8,10 @@ public enum Mode {
     ONCE,
     /** A connection of its own, until the deadline. */
     EXCLUSIVE,
-    /** A connection of its own, for as long as the server takes. */
+    /** A connection of its own, on which the server is told to wait. */
     BLOCKING,
+    /** A new connection that has done nothing but log in. */
+    BARE,
     /** A connection of its own, which the caller keeps afterwards. */
     KEPT;
 

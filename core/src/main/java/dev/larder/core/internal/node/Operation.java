@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.larder.core.Script;
 import dev.larder.core.internal.wire.Wire;
 import dev.larder.core.spi.ServerId;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -114,20 +113,26 @@ public sealed interface Operation {
         /** An aborted transaction answers with the error that aborted it, so a redirection can be followed. */
         @Override
         public @Nullable Object read(Wire wire) {
-            List<Object> errors = new ArrayList<>(0);
-            for (int i = 0; i <= commands.size(); i++) {
-                if (wire.read() instanceof JedisDataException error) {
-                    errors.add(error);
+            Object begun = wire.read();
+            JedisDataException firstError = null;
+            boolean accepted = false;
+            for (int i = 0; i < commands.size(); i++) {
+                if (!(wire.read() instanceof JedisDataException error)) {
+                    accepted = true;
+                } else if (firstError == null) {
+                    firstError = error;
                 }
             }
             Object result = wire.read();
-            return result instanceof JedisDataException abort
-                            && String.valueOf(abort.getMessage()).startsWith("EXECABORT")
-                            && !errors.isEmpty()
-                    ? errors.get(0)
-                    : result;
+            if (begun instanceof JedisDataException refusal) {
+                return accepted ? new Unguarded(refusal) : refusal;
+            }
+            return result instanceof JedisDataException && firstError != null ? firstError : result;
         }
     }
+
+    /** The answer of a transaction whose commands ran although its {@code MULTI} was refused. */
+    record Unguarded(JedisDataException refusal) {}
 
     /** An operation that a Cluster node should accept for a slot that it is importing. */
     record Asking(Operation operation) implements Operation {

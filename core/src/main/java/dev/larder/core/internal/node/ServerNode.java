@@ -11,7 +11,9 @@ import dev.larder.core.spi.Line;
 import dev.larder.core.spi.Node;
 import dev.larder.core.spi.Patience;
 import java.time.Duration;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.RejectedExecutionException;
+import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.exceptions.JedisDataException;
 
@@ -75,22 +77,21 @@ public final class ServerNode implements Node {
             shared.submit(call);
             return;
         }
+        FutureTask<@Nullable Void> worker = new FutureTask<>(() -> runClaimed(call), null);
+        call.worker = worker;
         try {
-            transport.threads().execute(() -> {
-                if (call.claim()) {
-                    try {
-                        runPooled(call, true);
-                    } finally {
-                        call.finish();
-                    }
-                }
-            });
+            transport.threads().execute(worker);
         } catch (RejectedExecutionException e) {
             call.turnAway(Fault.closed());
         }
     }
 
-    /** Waits for a call that was started. */
+    /** Returns whether a call that was started has ended by {@code until}, and leaves it running if not. */
+    public boolean awaitUntil(Call call, Deadline until) {
+        return call.await(until, patience);
+    }
+
+    /** Waits for a call that was started, and gives it up at its deadline or on an interrupt. */
     public void await(Call call) {
         SharedConnection connection = call.queuedOn;
         // A pooled call ends by its deadline on its own, and knows better what became of it.
@@ -102,6 +103,9 @@ public final class ServerNode implements Node {
             call.fail(interrupted ? Fault.interrupted() : new Fault(Kind.UNSENT, "it did not take the call in time"));
         } else if (!call.isFinished()) {
             call.fail(new Fault(Kind.LOST, interrupted ? "the caller was interrupted" : "no reply came in time"));
+        }
+        if (call.worker != null) {
+            call.worker.cancel(true); // Closes its connection, lest a BLPOP take an element that nobody gets.
         }
         if (connection != null && connection.isStalled()) {
             connection.retire();
@@ -160,11 +164,27 @@ public final class ServerNode implements Node {
         return transport.options().shared() && call.mode().mayShare();
     }
 
+    private void runClaimed(Call call) {
+        if (call.claim()) {
+            try {
+                runPooled(call, true);
+            } finally {
+                call.finish();
+            }
+        }
+    }
+
     /** Returns false if the pool was exhausted and the call was not to {@code wait}. */
     private boolean runPooled(Call call, boolean wait) {
         boolean peek = call.mode() != Mode.REPEATABLE;
         Wire wire;
         try {
+            if (call.mode() == Mode.BARE) {
+                try (Wire bare = endpoint.openBare(call.deadline())) {
+                    exchange(bare, call);
+                }
+                return true;
+            }
             wire = wait ? pool.take(call.deadline(), peek) : pool.poll(call.deadline(), peek);
         } catch (Fault fault) {
             call.fail(fault);
@@ -179,7 +199,7 @@ public final class ServerNode implements Node {
             if (call.mode() == Mode.KEPT && call.answered() == 1 && !(call.answer(0) instanceof JedisDataException)) {
                 call.kept = wire;
             } else {
-                pool.giveBack(wire, true);
+                pool.giveBack(wire, true, call.deadline());
             }
         }
         return true;
@@ -197,9 +217,7 @@ public final class ServerNode implements Node {
             wire.arm(call.deadline());
             call.write(wire);
             wire.out().flush();
-            if (call.mode() == Mode.BLOCKING) {
-                wire.disarm();
-            }
+            wire.arm(call.replyDeadline());
             call.read(wire);
             wire.disarm();
         } catch (RuntimeException e) {

@@ -8,6 +8,8 @@ import dev.larder.core.spi.Names;
 import dev.larder.core.spi.Topology;
 import java.util.List;
 import redis.clients.jedis.CommandArguments;
+import redis.clients.jedis.Protocol.Command;
+import redis.clients.jedis.commands.ProtocolCommand;
 
 /** Finds the group of keys, which are text or bytes, and refuses keys that must lie together and do not. */
 record Groups(Topology topology) {
@@ -15,9 +17,15 @@ record Groups(Topology topology) {
     /** All publishing and subscribing meets where this key lives, since shards do not pass messages on. */
     static final String PUBSUB_KEY = Names.RESERVED_PREFIX + "{pubsub}:";
 
-    /** Jedis marks this accessor as internal; this is its only use. */
+    /** Jedis marks this accessor as internal; this is its only use. It leaves out the source of two commands. */
     static List<Object> keysOf(CommandArguments command) {
-        return command.getKeys();
+        List<Object> keys = command.getKeys();
+        ProtocolCommand name = command.getCommand();
+        if ((name == Command.ZRANGESTORE || name == Command.GEOSEARCHSTORE) && keys.size() == 1 && command.size() > 2) {
+            byte[] source = command.get(2).getRaw();
+            return List.of(keys.get(0), keys.get(0) instanceof String ? text(source) : source);
+        }
+        return keys;
     }
 
     /** Returns whether all keys are in group 0, so that nothing needs routing. */

@@ -4,6 +4,8 @@ import dev.larder.core.Script;
 import dev.larder.core.internal.node.Mode;
 import dev.larder.core.internal.node.Operation;
 import dev.larder.core.internal.node.ServerNode;
+import dev.larder.core.internal.topology.Cluster;
+import dev.larder.core.internal.wire.BlockingTime;
 import dev.larder.core.internal.wire.CommandKind;
 import dev.larder.core.spi.Names;
 import dev.larder.core.spi.Request;
@@ -82,6 +84,7 @@ final class Planner {
         }
         if (wait != null || task.mode == Mode.BLOCKING) {
             task.mode = Mode.EXCLUSIVE;
+            task.blockNanos = 0;
         }
         task.repeatable |= request.repeatable();
         task.pinned = (ServerNode) request.node();
@@ -93,9 +96,12 @@ final class Planner {
         Mode mode = switch (kind) {
             case READ -> Mode.REPEATABLE;
             case BLOCKING, WAIT -> Mode.BLOCKING;
+            case RESCUE -> Mode.BARE;
             default -> Mode.ONCE;
         };
-        return new Task(new Operation.Single(command), group, mode, kind == CommandKind.READ);
+        Task task = new Task(new Operation.Single(command), group, mode, kind == CommandKind.READ);
+        task.blockNanos = mode == Mode.BLOCKING ? BlockingTime.of(command) : 0;
+        return task;
     }
 
     /**
@@ -106,10 +112,14 @@ final class Planner {
         int group = groups.of(wait);
         List<Object> keys = Groups.keysOf(wait);
         String tag = keys.isEmpty() ? "wait" : JedisClusterHashTag.getHashTag(Groups.text(keys.get(0)));
+        for (int i = 0; groups.topology() instanceof Cluster && groups.of("{" + tag + "}") != group; i++) {
+            tag = String.valueOf(i); // A key with a stray brace is no tag for itself; some number has its slot.
+        }
         CommandArguments write = new CommandArguments(Command.SET)
                 .key(Names.RESERVED_PREFIX + "{" + tag + "}:wait")
                 .addObjects("", "PX", 1);
         Task task = new Task(new Operation.Replicated(new Operation.Single(write), wait), group, Mode.BLOCKING, false);
+        task.blockNanos = BlockingTime.of(wait);
         return new Plan.Gathered(List.of(task), () -> Task.orThrow(task.waited()));
     }
 

@@ -1,6 +1,7 @@
 package dev.larder.core.internal.routing;
 
 import dev.larder.core.NotSentException;
+import dev.larder.core.OutcomeUnknownException;
 import dev.larder.core.internal.node.Call;
 import dev.larder.core.internal.node.Operation;
 import dev.larder.core.internal.node.Operation.Evaluation;
@@ -32,6 +33,12 @@ record Referee(Topology topology) {
         if (answer instanceof JedisDataException error) {
             return afterError(task, node, error);
         }
+        if (answer instanceof Operation.Unguarded unguarded) {
+            String reason = "MULTI was refused, so its commands ran one by one: "
+                    + unguarded.refusal().getMessage();
+            task.fail(new OutcomeUnknownException(node.name(), reason, unguarded.refusal()));
+            return false;
+        }
         task.succeed(answer, call.server());
         task.kept = call.kept();
         return false;
@@ -58,7 +65,8 @@ record Referee(Topology topology) {
             task.asked = null;
         }
         boolean again = switch (refusal) {
-            case REDIRECTED -> follow(task, node, (JedisRedirectionException) error);
+            case REDIRECTED ->
+                error instanceof JedisRedirectionException redirection && follow(task, node, redirection);
             case UNKNOWN_SCRIPT -> sendSource(task);
             case REPLICA -> leaveReplica(task, node);
             case NOT_NOW -> {

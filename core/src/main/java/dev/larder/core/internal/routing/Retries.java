@@ -11,8 +11,8 @@ import java.util.Set;
 
 /**
  * Chooses which tasks of a round go again. In a pipeline, a task must not run after a later one that touches the same
- * key, unless both only read; such a task keeps its failure. Redirections cannot reorder, because a key that has left a
- * node is redirected for every later command as well.
+ * key, unless both only read; such a task keeps its failure. Redirected tasks go again together, so they keep their
+ * order among themselves, but may overtake the rest.
  */
 final class Retries {
 
@@ -29,16 +29,18 @@ final class Retries {
         if (first == again.length) {
             return List.of();
         }
-        Retries later = new Retries();
+        Retries ended = new Retries();
+        Retries redirected = new Retries();
         List<Task> selected = new ArrayList<>();
         for (int i = again.length - 1; i >= first; i--) {
             Task task = tasks.get(i);
-            boolean goes = again[i] && (!ordered || task.redirected || !later.overtook(task));
+            boolean goes =
+                    again[i] && !(ordered && (ended.overtook(task) || (!task.redirected && redirected.overtook(task))));
             if (goes) {
                 selected.add(task);
             }
             if (ordered && (!goes || task.redirected)) {
-                later.add(task);
+                (goes ? redirected : ended).add(task);
             }
         }
         Collections.reverse(selected);

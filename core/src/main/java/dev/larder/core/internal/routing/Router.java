@@ -4,13 +4,11 @@ import dev.larder.core.NotSentException;
 import dev.larder.core.OutcomeUnknownException;
 import dev.larder.core.internal.node.Call;
 import dev.larder.core.internal.node.Mode;
-import dev.larder.core.internal.node.Operation;
 import dev.larder.core.internal.node.ServerNode;
 import dev.larder.core.internal.wire.Transport;
 import dev.larder.core.spi.Deadline;
 import dev.larder.core.spi.Topology;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -103,46 +101,20 @@ final class Router {
         if (node == null) {
             return true;
         }
-        Call call = new Call(List.of(task.operation), task.mode, deadline);
+        Call call = new Call(List.of(task.operation), task.mode, deadline, task.blockNanos);
         node.run(call, crowded);
         return referee.judge(task, node, call, 0, call.answered());
     }
 
     /** Makes one round trip to each node, and returns the tasks to try again, in their order. */
     private List<Task> attempt(List<Task> tasks, Deadline deadline, boolean crowded, boolean ordered, boolean retry) {
-        List<Leg> legs = new ArrayList<>();
-        boolean[] again = new boolean[tasks.size()];
-        for (int i = 0; i < again.length; i++) {
-            ServerNode node = nodeFor(tasks.get(i));
-            if (node == null) {
-                again[i] = true;
-            } else {
-                legTo(node, legs).add(tasks.get(i), i);
-            }
+        Round round = new Round(tasks, this::nodeFor, referee, ordered);
+        round.send(deadline, crowded, retry);
+        if (!round.awaitUntil(new Deadline(deadline.nanoTime() - deadline.remainingNanos() / 4 * 3))) {
+            retry(round.takeRetries(), deadline, crowded, ordered); // A slow node must not use up the others' time.
+            round.awaitRest();
         }
-        List<Call> calls = new ArrayList<>(legs.size());
-        for (Leg leg : legs) {
-            Call call = leg.toCall(deadline, retry);
-            calls.add(call);
-            if (legs.size() == 1) {
-                leg.node.run(call, crowded);
-            } else {
-                leg.node.start(call);
-            }
-        }
-        for (int l = 0; l < legs.size(); l++) {
-            Leg leg = legs.get(l);
-            Call call = calls.get(l);
-            if (legs.size() > 1) {
-                leg.node.await(call);
-            }
-            int answered = call.answered();
-            for (int i = 0; i < leg.positions.size(); i++) {
-                int position = leg.positions.get(i);
-                again[position] = referee.judge(tasks.get(position), leg.node, call, i, answered);
-            }
-        }
-        return Retries.select(tasks, again, ordered);
+        return round.takeRetries();
     }
 
     private void retry(List<Task> failed, Deadline deadline, boolean crowded, boolean ordered) {
@@ -177,40 +149,6 @@ final class Router {
             task.node.counters().notSent().increment();
         } else if (task.node != null && task.failure() instanceof OutcomeUnknownException) {
             task.node.counters().outcomeUnknown().increment();
-        }
-    }
-
-    private static Leg legTo(ServerNode node, List<Leg> legs) {
-        for (Leg leg : legs) {
-            if (leg.node.equals(node)) {
-                return leg;
-            }
-        }
-        Leg leg = new Leg(node);
-        legs.add(leg);
-        return leg;
-    }
-
-    /** The part of a round that goes to one node. */
-    private static final class Leg {
-        final ServerNode node;
-        final List<Integer> positions = new ArrayList<>();
-        private final List<Operation> operations = new ArrayList<>();
-        private Mode mode = Mode.REPEATABLE;
-
-        Leg(ServerNode node) {
-            this.node = node;
-        }
-
-        void add(Task task, int position) {
-            positions.add(position);
-            operations.add(task.nextOperation());
-            mode = mode.and(task.mode);
-        }
-
-        /** A retry never takes a dead idle connection, of which there may be a pool full. */
-        Call toCall(Deadline deadline, boolean retry) {
-            return new Call(operations, retry ? mode.and(Mode.ONCE) : mode, deadline);
         }
     }
 }

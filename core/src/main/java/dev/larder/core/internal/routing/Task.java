@@ -22,6 +22,9 @@ final class Task implements Reply, Plan {
     /** Whether it may be sent again after its reply was lost. */
     boolean repeatable;
 
+    /** How long the server is told to wait before it answers. */
+    long blockNanos;
+
     /** The node that it must go to whatever the topology says. */
     @Nullable
     ServerNode pinned;

@@ -3,6 +3,7 @@ package dev.larder.core.internal.routing;
 import dev.larder.core.Script;
 import dev.larder.core.internal.node.Mode;
 import dev.larder.core.internal.node.Operation;
+import dev.larder.core.internal.topology.Cluster;
 import dev.larder.core.internal.wire.CommandKind;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -110,7 +111,10 @@ public final class Transaction {
     }
 
     private <T> Response<T> add(CommandArguments command, Deferred<T> response) {
-        client.planner().groupOf(command, CommandKind.of(command));
+        // Any node of a Cluster passes a message on to the others; a shard does not.
+        if (command.getCommand() != Command.PUBLISH || !(client.groups().topology() instanceof Cluster)) {
+            client.planner().groupOf(command, CommandKind.of(command));
+        }
         for (Object key : Groups.keysOf(command)) {
             bind(Objects.requireNonNull(key));
             keys.add(key);

@@ -65,13 +65,14 @@ public final class Watch implements AutoCloseable {
     /** A connection that may still be watching is closed, which takes no round trip. */
     @Override
     public void close() {
-        node.pool().giveBack(wire, unwatched);
+        node.pool().giveBack(wire, unwatched, client.newDeadline());
     }
 
     /** Returns whether the task certainly did not run, for a reason that a new watch may not meet. */
     private boolean run(Task task) {
         task.asked = asked;
-        Call call = new Call(List.of(task.nextOperation()), Mode.ONCE, client.newDeadline());
+        task.metReplica = true; // At a fixed address, a replica is an error and not a conflict.
+        Call call = new Call(List.of(task.nextOperation()), Mode.ONCE, client.newDeadline(), 0);
         node.runOn(wire, call);
         boolean again = new Referee(client.groups().topology()).judge(task, node, call, 0, call.answered());
         if (!again && task.readOnly) {

@@ -3,6 +3,7 @@ package dev.larder.core.internal.topology;
 import dev.larder.core.NotSentException;
 import dev.larder.core.internal.node.Nodes;
 import dev.larder.core.internal.node.ServerNode;
+import dev.larder.core.internal.wire.Fault;
 import dev.larder.core.spi.Deadline;
 import dev.larder.core.spi.Node;
 import java.time.Duration;
@@ -27,7 +28,6 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.Protocol;
-import redis.clients.jedis.exceptions.JedisDataException;
 import redis.clients.jedis.util.JedisClusterCRC16;
 
 /**
@@ -72,8 +72,9 @@ public final class Cluster implements Discovered {
     static Cluster start(Nodes nodes, List<HostAndPort> seeds, Duration interval) {
         Cluster cluster = new Cluster(nodes, seeds);
         cluster.refresh();
-        if (cluster.lastFailure instanceof JedisDataException refusal) {
-            throw refusal;
+        RuntimeException failure = cluster.lastFailure;
+        if (failure != null && Fault.isRejection(failure)) {
+            throw failure;
         }
         nodes.transport().threads().start("cluster", () -> cluster.keepRefreshing(interval));
         return cluster;

@@ -4,6 +4,7 @@ import dev.larder.core.NotSentException;
 import dev.larder.core.internal.node.Nodes;
 import dev.larder.core.internal.node.ServerNode;
 import dev.larder.core.internal.wire.Endpoint;
+import dev.larder.core.internal.wire.Fault;
 import dev.larder.core.internal.wire.Transport;
 import dev.larder.core.spi.Deadline;
 import dev.larder.core.spi.Line;
@@ -75,8 +76,9 @@ final class Sentinel implements Unpartitioned, Discovered {
         }
         firstAnswers.forEach(CompletableFuture::join);
         for (CompletableFuture<@Nullable RuntimeException> first : firstAnswers) {
-            if (topology.primary == null && first.join() instanceof JedisDataException refusal) {
-                throw refusal;
+            RuntimeException failure = first.join();
+            if (topology.primary == null && failure != null && Fault.isRejection(failure)) {
+                throw failure;
             }
         }
         return topology;

@@ -1,6 +1,7 @@
 package dev.larder.core.internal.topology;
 
 import dev.larder.core.internal.wire.Endpoint;
+import dev.larder.core.internal.wire.Fault;
 import dev.larder.core.internal.wire.Transport;
 import dev.larder.core.spi.Deadline;
 import dev.larder.core.spi.Line;
@@ -12,7 +13,6 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.exceptions.JedisConnectionException;
-import redis.clients.jedis.exceptions.JedisDataException;
 
 /**
  * Reads the slot map from whichever node answers. Nodes learn of a change at different times, so it stays with one
@@ -60,7 +60,7 @@ final class SlotMapSource {
                 }
             } catch (RuntimeException e) {
                 hangUp();
-                failure = failure instanceof JedisDataException ? failure : e;
+                failure = Fault.isRejection(failure) ? failure : e;
             }
             Collections.rotate(candidates, -1);
         }

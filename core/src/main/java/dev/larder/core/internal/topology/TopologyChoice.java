@@ -45,6 +45,11 @@ public record TopologyChoice(String description, Function<Nodes, Topology> start
         if (own != null) {
             return new TopologyChoice("own topology", own::create);
         }
+        for (String section : List.of("sentinel", "cluster", "sharding")) {
+            if (settings.isGiven(section) && !settings.isGiven("topology")) {
+                settings.problem(section, "is set, but topology is not, and would be standalone");
+            }
+        }
         TopologyProvider provider = providers.get(name);
         if (provider != null) {
             return new TopologyChoice(name, provider.configure(settings.section(provider.section()))::create);

@@ -22,6 +22,8 @@ public enum CommandKind {
     BLOCKING,
     /** Waits for replicas to have the connection's earlier writes. */
     WAIT,
+    /** Stops a runaway script, so it must reach a server that answers little else. */
+    RESCUE,
     /** Needs state that Jedis keeps on the connection. */
     PREPARED,
     /** Changes how the connection treats later commands. */
@@ -32,7 +34,8 @@ public enum CommandKind {
 
     private static final Set<String> STATEFUL_CLIENT = Set.of(
             "REPLY", "TRACKING", "CACHING", "SETNAME", "SETINFO", "NO-EVICT", "NO-TOUCH", "CAPA", "IMPORT-SOURCE");
-    private static final Set<String> DEPEND_ON_ARGUMENTS = Set.of("CLIENT", "SCRIPT", "XREAD", "XREADGROUP");
+    private static final Set<String> DEPEND_ON_ARGUMENTS =
+            Set.of("CLIENT", "SCRIPT", "FUNCTION", "XREAD", "XREADGROUP");
 
     /** Filled on demand, by racing threads that all write the same values. */
     private static final @Nullable CommandKind[] KNOWN = new CommandKind[Protocol.Command.values().length];
@@ -70,12 +73,17 @@ public enum CommandKind {
             case "SUBSCRIBE", "PSUBSCRIBE", "SSUBSCRIBE", "UNSUBSCRIBE", "PUNSUBSCRIBE", "SUNSUBSCRIBE" -> STATEFUL;
             case "MONITOR", "ASKING", "READONLY", "READWRITE", "SYNC", "PSYNC", "REPLCONF" -> STATEFUL;
             case "CLIENT" -> STATEFUL_CLIENT.contains(word(command, 1)) ? STATEFUL : WRITE;
-            case "SCRIPT" -> word(command, 1).equals("DEBUG") ? STATEFUL : WRITE;
+            case "SCRIPT", "FUNCTION" ->
+                switch (word(command, 1)) {
+                    case "DEBUG" -> STATEFUL;
+                    case "KILL" -> RESCUE;
+                    default -> WRITE;
+                };
             case "WAIT", "WAITAOF" -> WAIT;
             case "HIMPORT" -> PREPARED;
             case "PING", "ECHO", "INFO", "TIME" -> READ;
-            case "XREAD" -> hasBlockOption(command) ? BLOCKING : READ;
-            case "XREADGROUP" -> hasBlockOption(command) ? BLOCKING : WRITE;
+            case "XREAD" -> BlockingTime.blockOption(command) > 0 ? BLOCKING : READ;
+            case "XREADGROUP" -> BlockingTime.blockOption(command) > 0 ? BLOCKING : WRITE;
             default -> byFlags(REGISTRY.getFlags(command));
         };
     }
@@ -85,21 +93,5 @@ public enum CommandKind {
             return BLOCKING;
         }
         return flags.contains(CommandFlag.READONLY) ? READ : WRITE;
-    }
-
-    private static boolean hasBlockOption(CommandArguments command) {
-        for (int i = 1; i < command.size(); i++) {
-            switch (word(command, i)) {
-                case "GROUP" -> i += 2;
-                case "BLOCK" -> {
-                    return true;
-                }
-                case "STREAMS" -> {
-                    return false;
-                }
-                default -> {}
-            }
-        }
-        return false;
     }
 }

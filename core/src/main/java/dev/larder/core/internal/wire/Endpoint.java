@@ -79,6 +79,14 @@ public final class Endpoint {
         return new WireLine(wire);
     }
 
+    /** Opens a connection that only logs in, which is all that a server with a runaway script allows. */
+    public Wire openBare(Deadline deadline) {
+        Login onDatabaseZero = new Login(handshake.getUser(), handshake.getPassword(), 0);
+        Wire wire = new Wire(new Endpoint(transport, name, address, onDatabaseZero, NO_CHECK));
+        wire.open(deadline, false);
+        return wire;
+    }
+
     /** Lets the open connections finish what they are doing, but never be used again. */
     public void distrustConnections() {
         generation.incrementAndGet();

@@ -2,7 +2,10 @@ package dev.larder.core.internal.wire;
 
 import dev.larder.core.NotSentException;
 import dev.larder.core.OutcomeUnknownException;
+import java.security.cert.CertificateException;
+import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.exceptions.JedisDataException;
 
 /**
  * Why an attempt got no reply. One fault may end many calls and is usually retried, so it has no stack trace; a caller
@@ -45,6 +48,15 @@ public final class Fault extends RuntimeException {
     /** Returns the fault of a call that the closing of the client found unsent. */
     public static Fault closed() {
         return new Fault(Kind.UNSENT, "the client was closed");
+    }
+
+    /** Returns whether a failure to open a connection will recur until the user changes something. */
+    public static boolean isRejection(RuntimeException failure) {
+        return failure instanceof JedisDataException || refusesCertificate(failure.getCause());
+    }
+
+    static boolean refusesCertificate(@Nullable Throwable failure) {
+        return failure instanceof SSLHandshakeException && failure.getCause() instanceof CertificateException;
     }
 
     public Kind kind() {

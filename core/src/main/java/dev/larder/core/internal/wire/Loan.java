@@ -27,6 +27,7 @@ public final class Loan extends Connection {
     private boolean inTransaction;
     private boolean watching;
     private boolean blocking;
+    private long blockNanos;
     private int repliesDue;
 
     public Loan(WirePool pool, Wire wire) {
@@ -43,6 +44,7 @@ public final class Loan extends Connection {
     public void sendCommand(CommandArguments command) {
         connect();
         note(command);
+        blockNanos = command.isBlocking() ? BlockingTime.of(command) : BlockingTime.FOREVER;
         repliesDue++;
         line.write(() -> wire.out().write(command), deadline());
     }
@@ -57,7 +59,7 @@ public final class Loan extends Connection {
     protected @Nullable Object readProtocolWithCheckingBroken() {
         requireOnLoan();
         try {
-            Object reply = blocking || getSoTimeout() == 0 ? line.receive() : line.receive(deadline());
+            Object reply = receive();
             repliesDue--;
             return reply;
         } catch (JedisDataException error) {
@@ -109,8 +111,16 @@ public final class Loan extends Connection {
     @Override
     public void close() {
         if (returned.compareAndSet(false, true)) {
-            pool.giveBack(wire, repliesDue == 0 && !spoiled && !inTransaction && !watching && !isBroken());
+            pool.giveBack(wire, repliesDue == 0 && !spoiled && !inTransaction && !watching && !isBroken(), deadline());
         }
+    }
+
+    /** A subscriber's wait arms nothing, since its other threads disarm the wire after each write. */
+    private @Nullable Object receive() {
+        if (getSoTimeout() == 0 || (blocking && blockNanos == BlockingTime.FOREVER)) {
+            return line.receive();
+        }
+        return line.receive(new Deadline(deadline().nanoTime() + (blocking ? blockNanos : 0)));
     }
 
     private void note(CommandArguments command) {

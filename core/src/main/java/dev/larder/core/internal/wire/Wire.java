@@ -1,16 +1,17 @@
 package dev.larder.core.internal.wire;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.larder.core.NotSentException;
 import dev.larder.core.internal.wire.Fault.Kind;
 import dev.larder.core.spi.Deadline;
 import dev.larder.core.spi.Info;
 import dev.larder.core.spi.ServerId;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.Socket;
-import java.security.cert.CertificateException;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
-import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.CommandArguments;
 import redis.clients.jedis.Connection;
@@ -67,6 +68,10 @@ public final class Wire extends Connection {
      * @throws Fault which is never {@code LOST}
      */
     public void open(Deadline by) {
+        open(by, true);
+    }
+
+    void open(Deadline by, boolean identify) {
         try {
             endpoint.transport().watchdog().watch(this);
             if (endpoint.isRetired()) {
@@ -77,7 +82,7 @@ public final class Wire extends Connection {
             initializeFromClientConfig(endpoint.handshake());
             in = new RedisInputStream(socket.getInputStream(), BUFFER_SIZE);
             out = new CommandWriter(socket.getOutputStream(), BUFFER_SIZE);
-            serverId = identify();
+            serverId = identify ? identify() : null;
             generation = endpoint.generation();
             endpoint.check().verify(new WireLine(this), by);
             disarm();
@@ -174,11 +179,24 @@ public final class Wire extends Connection {
 
     /** Reads one reply. An error from the server is returned, as a {@link JedisDataException}, and not thrown. */
     public @Nullable Object read() {
+        RedisInputStream replies = Objects.requireNonNull(in);
+        return replies.peek(Protocol.MINUS_BYTE)
+                ? toException(replies.readLineBytes())
+                : Protocol.read(replies, PUSHES_ARE_REPLIES);
+    }
+
+    /** Jedis chokes on a script's "MOVED to the warehouse", so it gets the line apart from the shared stream. */
+    private static JedisDataException toException(byte[] line) {
+        String text = new String(line, UTF_8);
         try {
-            return Protocol.read(Objects.requireNonNull(in), PUSHES_ARE_REPLIES);
+            byte[] reply = (text + "\r\n").getBytes(UTF_8);
+            Protocol.read(new RedisInputStream(new ByteArrayInputStream(reply), reply.length), PUSHES_ARE_REPLIES);
         } catch (JedisDataException error) {
             return error;
+        } catch (RuntimeException notARedirection) {
+            // It is a plain error.
         }
+        return new JedisDataException(text.substring(1));
     }
 
     /** Closes the wire after {@code failure} in the middle of an exchange, and says what happened. */
@@ -220,7 +238,7 @@ public final class Wire extends Connection {
         if (e instanceof JedisBusyException || String.valueOf(e.getMessage()).startsWith("ERR max number of clients")) {
             return new Fault(Kind.DELAYED, Fault.describe(e), e);
         }
-        if (e instanceof SSLHandshakeException && e.getCause() instanceof CertificateException) {
+        if (Fault.refusesCertificate(e)) {
             String reason = "its certificate is refused: " + e.getMessage();
             return new Fault(Kind.REJECTED, reason, new NotSentException(endpoint.name(), reason, e));
         }

@@ -60,8 +60,8 @@ public final class WirePool extends ConnectionPool {
     }
 
     /** Takes a wire back. It is kept only if it is {@code clean}, with no reply due and no state left behind. */
-    public void giveBack(Wire wire, boolean clean) {
-        if (clean && wire.isReusable() && (!config.getTestOnReturn() || wire.passesTest(newDeadline()))) {
+    public void giveBack(Wire wire, boolean clean, Deadline deadline) {
+        if (clean && wire.isReusable() && (!config.getTestOnReturn() || wire.passesTest(deadline))) {
             super.returnObject(wire);
             return;
         }
@@ -131,13 +131,18 @@ public final class WirePool extends ConnectionPool {
         } catch (Fault fault) {
             return fault;
         } finally {
-            wires.forEach(wire -> giveBack(wire, true));
+            wires.forEach(wire -> giveBack(wire, true, newDeadline()));
         }
     }
 
+    /** commons-pool2 swallows an interrupt as it stops its timer. */
     @Override
     public void destroy() {
+        boolean interrupted = Thread.interrupted();
         super.destroy();
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
         afterClose.run();
     }
 
@@ -188,7 +193,7 @@ public final class WirePool extends ConnectionPool {
             return ready;
         } finally {
             if (!ready) {
-                giveBack(wire, false);
+                giveBack(wire, false, deadline);
             }
         }
     }
