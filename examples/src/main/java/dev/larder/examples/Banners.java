@@ -25,16 +25,16 @@ public final class Banners {
         try (Servers servers = Servers.temporary(settings, Kind.SHARDED);
                 Database database = Database.temporary(settings);
                 Carousel carousel = new Carousel(database, servers)) {
-            report.row("Redis", "%s", servers);
-            report.row("Database", "%s", database);
+            report.show("Redis", servers);
+            report.show("Database", database);
 
             Banner spring = carousel.add(new Draft("home", "Spring sale", 1));
             Banner phones = carousel.add(new Draft("home", "New phones", 2));
             Banner kettles = carousel.add(new Draft("kitchen", "Kettle sale", 1));
             carousel.add(new Draft("garden", "Shed sale", 1));
-            show("Added", carousel, report);
-            show("Read again", carousel, report);
-            report.row("Keys", "%s", servers.keysByNode());
+            showLists("Added", carousel, report);
+            showLists("Read again", carousel, report);
+            report.show("Keys per node", servers.keysByNode());
 
             for (int number = 1; number <= 2; number++) {
                 Carousel.Page page = carousel.search("SALE", number, 2);
@@ -44,14 +44,14 @@ public final class Banners {
 
             Banner moved = carousel.update(spring.id(), new Draft("garden", "Spring seeds", 0))
                     .orElseThrow();
-            show("Moved", carousel, report);
+            showLists("Moved", carousel, report);
             report.check(
                     "moving a banner refreshes both categories",
                     carousel.list("home").equals(List.of(phones))
                             && carousel.list("garden").contains(moved));
 
             int deleted = carousel.delete(List.of(phones.id(), kettles.id()));
-            show("Deleted " + deleted, carousel, report);
+            showLists("Deleted " + deleted, carousel, report);
             report.check(
                     "deleting several refreshes each of their categories",
                     carousel.list("home").isEmpty() && carousel.list("kitchen").isEmpty());
@@ -61,7 +61,7 @@ public final class Banners {
         }
     }
 
-    private static void show(String step, Carousel carousel, Report report) {
+    private static void showLists(String step, Carousel carousel, Report report) {
         long loadsBefore = carousel.cache().stats().loads();
         report.row(
                 step,

@@ -47,19 +47,19 @@ public final class Items {
                         .hashLayout()
                         .loader(id -> Optional.ofNullable(SCORES.get(id)))
                         .build(servers.redis())) {
-            report.row("Redis", "%s", servers);
+            report.show("Redis", servers);
             items.getAll(List.of(1L, 2L));
             students.get(7L);
             Redis redis = servers.redis();
             for (String key : servers.keys()) {
                 report.row("Hash", "%s %s", key, new TreeMap<>(redis.hgetAll(key)));
             }
-            report.row("", "(@entry is the cache's own field; the others are the record's)");
+            report.show("", "(@entry is the cache's own field; the others are the record's)");
 
             Optional<Item> item = items.getIfPresent(1L); // never calls the loader
             Optional<Scores> scores = students.getIfPresent(7L);
-            item.ifPresent(found -> report.row("Typed", "%s", found));
-            scores.ifPresent(found -> report.row("Typed", "%s", found));
+            item.ifPresent(found -> report.show("Typed", found));
+            scores.ifPresent(found -> report.show("Typed", found));
             report.check(
                     "the records come back equal",
                     item.equals(Optional.ofNullable(ITEMS.get(1L)))

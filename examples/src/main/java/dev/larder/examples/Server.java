@@ -81,9 +81,9 @@ public final class Server {
                                 new InventoryMetrics(inventory)));
                 String url = server.start();
 
-                report.row("Redis", "%s", servers);
-                report.row("Database", "%s", database);
-                report.row("Listening", "%s", url);
+                report.show("Redis", servers);
+                report.show("Database", database);
+                report.show("Listening", url);
                 report.line("%s", TOUR.replace("URL", url));
                 new CountDownLatch(1).await();
             } catch (InterruptedException stop) {

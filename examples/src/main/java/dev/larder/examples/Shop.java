@@ -37,13 +37,15 @@ public final class Shop {
                     .configure(servers.cache("product"))
                     .loader(catalogue::find)
                     .build(servers.redis())) {
-                report.row("Redis", "%s", servers);
-                report.row("Database", "%s", database);
+                report.show("Redis", servers);
+                report.show("Database", database);
 
                 long views = browse(products, settings.shop());
                 long reads = catalogue.reads();
                 report.row("Catalogue", "%d views, %d database reads, %d reads saved", views, reads, views - reads);
-                report.row("Keys", "%s", servers.keysByNode());
+                report.show("Keys per node", servers.keysByNode());
+                report.check(
+                        "every view found its product", views == settings.shop().views());
 
                 Product offer = cutPrice(products, catalogue, report);
                 sell(sale, offer.sku(), settings.shop(), report);
@@ -56,8 +58,8 @@ public final class Shop {
         List<Long> views = Race.run(VISITORS, visitor -> {
             long seen = 0;
             for (long view = visitor; view < shop.views(); view += VISITORS) {
-                products.get(1 + view / VISITORS % shop.products()).orElseThrow();
-                seen++;
+                long id = 1 + view / VISITORS % shop.products();
+                seen += products.get(id).isPresent() ? 1 : 0;
             }
             return seen;
         });

@@ -27,7 +27,7 @@ public final class Types {
     static void run(Settings settings, Report report) {
         try (Servers servers = Servers.temporary(settings, Kind.STANDALONE)) {
             Redis redis = servers.redis();
-            report.row("Redis", "%s", servers);
+            report.show("Redis", servers);
 
             String country = servers.own("country");
             redis.set(country, "china", SetParams.setParams().ex(3600));
@@ -42,20 +42,19 @@ public final class Types {
             String camera = servers.own("{tags}:camera");
             redis.sadd(phone, "battery", "lens", "sim");
             redis.sadd(camera, "battery", "lens", "tripod");
-            report.row("Intersection", "%s", new TreeSet<>(redis.sinter(phone, camera)));
-            report.row("Union", "%s", new TreeSet<>(redis.sunion(phone, camera)));
+            report.show("Intersection", new TreeSet<>(redis.sinter(phone, camera)));
+            report.show("Union", new TreeSet<>(redis.sunion(phone, camera)));
 
             String ranking = servers.own("best-sellers");
             redis.zadd(ranking, Map.of("phone", 30.0, "kettle", 20.0, "lamp", 10.0));
             redis.zincrby(ranking, 25, "lamp");
-            report.row(
+            report.show(
                     "Sorted set",
-                    "%s",
                     redis.zrange(ranking, ZRangeParams.zrangeParams(0, -1).rev()));
 
             String account = servers.own("account:7");
             redis.hset(account, Map.of("cash", "100", "points", "0"));
-            report.row("Hash", "%s", new TreeMap<>(redis.hgetAll(account)));
+            report.show("Hash", new TreeMap<>(redis.hgetAll(account)));
 
             List<?> replies = redis.transaction(account, tx -> {
                 tx.hincrBy(account, "cash", -30);

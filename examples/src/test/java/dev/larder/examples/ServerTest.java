@@ -83,7 +83,7 @@ class ServerTest {
 
     @Test
     void takenPortIsNamed() throws Exception {
-        try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+        try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             Path config = ServedShop.config(folder, Engine.H2, redis);
             Files.writeString(config, Files.readString(config).replace("port = 0", "port = " + taken.getLocalPort()));
             assertThat(Run.of(Server::run, config).err()).contains("set larder.examples.server.port");

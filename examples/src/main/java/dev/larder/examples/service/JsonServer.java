@@ -47,6 +47,7 @@ public final class JsonServer implements AutoCloseable {
     private record Route(String method, Pattern path, Handler handler) {}
 
     private static final Logger LOG = LoggerFactory.getLogger(JsonServer.class);
+    private static final String LOOPBACK = "127.0.0.1";
     private static final int THREADS = 32;
     private static final int BACKLOG = 1024;
 
@@ -55,11 +56,12 @@ public final class JsonServer implements AutoCloseable {
     private final HttpServer server;
 
     /** Takes the port, where requests wait until {@link #start}. */
+    @SuppressWarnings("AddressSelection") // A literal has only one address.
     public JsonServer(int port) throws IOException {
         System.setProperty("sun.net.httpserver.nodelay", "true"); // or each reply's body waits for an ACK
         System.setProperty("sun.net.httpserver.maxReqTime", "30"); // or a stalled upload keeps its thread
         try {
-            server = HttpServer.create(new InetSocketAddress("127.0.0.1", port), BACKLOG);
+            server = HttpServer.create(new InetSocketAddress(LOOPBACK, port), BACKLOG);
         } catch (BindException e) {
             throw new IOException(
                     "Cannot listen on port " + port + " (" + e.getMessage() + "); set larder.examples.server.port", e);
@@ -76,7 +78,7 @@ public final class JsonServer implements AutoCloseable {
     /** Starts to answer, and returns the URL. */
     public String start() {
         server.start();
-        return "http://127.0.0.1:" + server.getAddress().getPort();
+        return "http://" + LOOPBACK + ":" + server.getAddress().getPort();
     }
 
     private void serve(HttpExchange exchange) throws IOException {

@@ -1,6 +1,7 @@
 package dev.larder.examples.support;
 
 import com.google.errorprone.annotations.FormatMethod;
+import com.google.errorprone.annotations.FormatString;
 import java.io.PrintWriter;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -24,13 +25,18 @@ public final class Report {
 
     /** Prints a label, and a line beside it. */
     @FormatMethod
-    public void row(String label, String format, @Nullable Object... values) {
-        line("%-14s%s", label, String.format(Locale.ROOT, format, values));
+    public void row(String label, @FormatString String format, @Nullable Object... values) {
+        show(label, String.format(Locale.ROOT, format, values));
+    }
+
+    /** Prints a label, and a value beside it. */
+    public void show(String label, Object value) {
+        line("%-15s%s", label, value);
     }
 
     /** Prints a claim. If it does not hold, the example's exit status is 1. */
     public void check(String claim, boolean holds) {
-        row(holds ? "ok" : "FAILED", "%s", claim);
+        show(holds ? "ok" : "FAILED", claim);
         passed &= holds;
     }
 
