@@ -20,6 +20,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.larder.core.NotSentException;
 import dev.larder.core.Redis;
 import dev.larder.core.RedisSettings;
 import dev.larder.testkit.FaultProxy;
@@ -183,6 +184,22 @@ class LayoutCheckTest {
             try (Redis redis = Redis.connect(settings)) {
                 assertThat(redis.set(keyOn(settings, 0), "x")).isEqualTo("OK");
                 assertThat(records().subList(0, 2)).doesNotContainNull();
+            }
+        }
+    }
+
+    @Test
+    void aShardThatCannotServeItsDataYetCountsAsDown() {
+        try (RedisServer unready = RedisServer.start("--replica-serve-stale-data", "no");
+                FaultProxy absentPrimary = FaultProxy.to(D.address())) {
+            absentPrimary.refuse();
+            unready.call(jedis -> jedis.replicaof(
+                    absentPrimary.address().getHost(), absentPrimary.address().getPort()));
+            RedisSettings settings = layout("", shard("a", A), shard("b", unready));
+
+            try (Redis redis = Redis.connect(settings)) {
+                assertThat(redis.set(keyOn(settings, 0), "x")).isEqualTo("OK");
+                assertThatThrownBy(() -> redis.set(keyOn(settings, 1), "x")).isInstanceOf(NotSentException.class);
             }
         }
     }

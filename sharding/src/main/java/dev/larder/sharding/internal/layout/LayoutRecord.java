@@ -11,6 +11,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.CommandArguments;
 import redis.clients.jedis.Protocol.Command;
+import redis.clients.jedis.exceptions.JedisConnectionException;
 import redis.clients.jedis.exceptions.JedisDataException;
 
 /**
@@ -78,8 +79,13 @@ public record LayoutRecord(State state, Role role, @Nullable Role next) {
                     ? parse(new String(stored, UTF_8), shard)
                     : null;
         } catch (JedisDataException e) {
-            if (String.valueOf(e.getMessage()).startsWith("WRONGTYPE")) {
+            String error = String.valueOf(e.getMessage());
+            if (error.startsWith("WRONGTYPE")) {
                 throw unreadable(shard);
+            }
+            if (error.startsWith("LOADING") || error.startsWith("MASTERDOWN")) {
+                throw new JedisConnectionException(
+                        error, e); // It is as good as down, and no reason to refuse a client.
             }
             throw e;
         }

@@ -125,13 +125,8 @@ final class Server implements AutoCloseable {
 
     @Override
     public void close() {
-        boolean interrupted = Thread.interrupted(); // Closing a pool would swallow the flag.
         try (pool) {
             connection.close();
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
         }
     }
 
