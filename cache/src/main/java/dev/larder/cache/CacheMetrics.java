@@ -69,22 +69,22 @@ public final class CacheMetrics extends CacheMeterBinder<CacheAside<?, ?>> {
         count(registry, "larder.cache.unencodable", CacheStats::unencodable);
         count(registry, "larder.cache.invalidations", CacheStats::invalidations);
         count(registry, "larder.cache.invalidations.deferred", CacheStats::deferredInvalidations);
-        Gauge.builder("larder.cache.invalidations.pending", getCache(), any -> read(CacheStats::pendingInvalidations))
+        Gauge.builder("larder.cache.invalidations.pending", this, any -> read(CacheStats::pendingInvalidations))
                 .tags(getTagsWithCacheName())
                 .register(registry);
-        TimeGauge.builder("cache.load.duration", getCache(), TimeUnit.NANOSECONDS, any -> read(CacheMetrics::loadNanos))
+        TimeGauge.builder("cache.load.duration", this, TimeUnit.NANOSECONDS, any -> read(CacheMetrics::loadNanos))
                 .tags(getTagsWithCacheName())
                 .register(registry);
     }
 
     private void count(MeterRegistry registry, String name, ToLongFunction<CacheStats> count, String... tags) {
-        FunctionCounter.builder(name, getCache(), any -> read(count))
+        FunctionCounter.builder(name, this, any -> read(count))
                 .tags(getTagsWithCacheName())
                 .tags(tags)
                 .register(registry);
     }
 
-    /** The binder holds its cache weakly. */
+    /** The binder holds its cache weakly. Each meter keeps the binder, through its function. */
     private long read(ToLongFunction<CacheStats> count) {
         CacheAside<?, ?> cache = getCache();
         return cache == null ? 0 : count.applyAsLong(cache.stats());

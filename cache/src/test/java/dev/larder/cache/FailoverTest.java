@@ -8,7 +8,6 @@ import dev.larder.testkit.FaultProxy;
 import dev.larder.testkit.RedisServer;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import redis.clients.jedis.Jedis;
@@ -22,7 +21,8 @@ class FailoverTest extends CacheFixture {
         RedisServer replica = closing(RedisServer.start());
         replica.replicaOf(primary.address());
         FaultProxy address = closing(FaultProxy.to(primary.address()));
-        var caches = Arrays.stream(Variant.values())
+        List<Variant> variants = List.of(Variant.values());
+        var caches = variants.stream()
                 .map(variant -> cache(variant, client(address)))
                 .toList();
         List<Gate> gates = new ArrayList<>();
@@ -30,7 +30,7 @@ class FailoverTest extends CacheFixture {
         for (int i = 0; i < 4; i++) {
             var cache = caches.get(i);
             long leased = 11L + i;
-            warm(Variant.values()[i], cache, 1L + i);
+            warm(variants.get(i), cache, 1L + i);
             gates.add(db.pauseNextLoad());
             slowLoads.add(startUntil(gates.get(i), () -> price(cache, leased)));
         }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
+import redis.clients.jedis.params.SetParams;
 
 /** Who loads a cold key, and what becomes of those who wait. */
 class LoadingTest extends CacheFixture {
@@ -66,7 +67,7 @@ class LoadingTest extends CacheFixture {
 
     @Test
     void readerGivesUpOnALeaseThatOutlastsItsOwnPatience() {
-        cli.psetex("product:1", LONG.toMillis(), "lease dead-1");
+        cli.set("product:1", "lease dead-1", SetParams.setParams().px(LONG.toMillis()));
         var cache = cache(Variant.STRING, builder -> builder.lease(Duration.ofMillis(50)));
 
         assertThat(price(cache, 1)).isEqualTo(1);

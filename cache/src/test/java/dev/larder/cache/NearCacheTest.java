@@ -193,8 +193,10 @@ class NearCacheTest extends CacheFixture {
                 .loader(id -> Optional.of(new Basket(List.of())))
                 .build(client()));
 
-        await().until(() -> products.get(1L).orElseThrow() == products.get(1L).orElseThrow());
-        await().until(() -> baskets.get(1L).orElseThrow() == baskets.get(1L).orElseThrow());
+        await().untilAsserted(() ->
+                assertThat(products.get(1L)).containsSame(products.get(1L).orElseThrow()));
+        await().untilAsserted(() ->
+                assertThat(baskets.get(1L)).containsSame(baskets.get(1L).orElseThrow()));
     }
 
     @Test

@@ -10,11 +10,13 @@ import java.io.IOException;
 import java.net.URI;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
+import redis.clients.jedis.params.SetParams;
 
 class UpdateTest extends CacheFixture {
 
@@ -127,7 +129,7 @@ class UpdateTest extends CacheFixture {
 
     @Test
     void deadWritersTokenIsNotKeptAliveByOthers() {
-        cli.psetex("product:1", LONG.toMillis(), "mark dead-1 1000");
+        cli.set("product:1", "mark dead-1 1000", SetParams.setParams().px(LONG.toMillis()));
 
         cache(Variant.STRING)
                 .update(List.of(1L), () -> assertThat(cli.get("product:1")).doesNotContain("dead-1"));
@@ -137,28 +139,26 @@ class UpdateTest extends CacheFixture {
 
     @Test
     void processKilledAfterItsCommitLeavesNoStaleEntry() {
-        var caches = Arrays.stream(Variant.values()).map(this::cache).toList();
+        Map<Long, CacheAside<Long, Product>> readers = new HashMap<>();
         for (Variant variant : Variant.values()) {
-            warm(variant, caches.get(variant.ordinal()), idOf(variant));
+            long id = readers.size() + 1L;
+            readers.put(id, cache(variant));
+            warm(variant, readers.get(id), id);
         }
+
         try (ChildJvm writer = ChildJvm.start(DoomedWriter.class, server.uri().toString())) {
             writer.awaitLine("marked");
-            for (Variant variant : Variant.values()) {
-                caches.get(variant.ordinal()).get(idOf(variant));
-                db.setPrice(idOf(variant), 2);
-            }
+            readers.forEach((id, cache) -> {
+                await().until(() -> !isNearHit(cache, id));
+                db.setPrice(id, 2);
+            });
             writer.kill();
         }
-        for (Variant variant : Variant.values()) {
-            var cache = caches.get(variant.ordinal());
-            assertSees(variant, cache, idOf(variant), 2);
-            await().until(() -> price(cache, idOf(variant)) == 2
-                    && cache.getIfPresent(idOf(variant)).isPresent());
-        }
-    }
 
-    private static long idOf(Variant variant) {
-        return variant.ordinal() + 1L;
+        readers.forEach((id, cache) -> {
+            assertThat(price(cache, id)).isEqualTo(2);
+            await().until(() -> price(cache, id) == 2 && cache.getIfPresent(id).isPresent());
+        });
     }
 
     /** Stops inside its write, where the test commits for it and kills it. */

@@ -65,7 +65,7 @@ final class Reader<K, V> {
                 accept(lookups, link.send(key, layout.read(List.of(key))));
             }
         } else {
-            link.send(reads(prepared(lookups)));
+            link.send(batches(lookups).stream().map(this::readOf).toList());
         }
         if (timed) {
             readTimed(lookups.stream().filter(Lookup::isOpen).toList());
@@ -74,16 +74,11 @@ final class Reader<K, V> {
 
     private void readTimed(List<Lookup<K, V>> lookups) {
         try {
-            List<Lookup<K, V>> readable = prepared(lookups);
             List<Call> calls = new ArrayList<>();
-            for (Lookup<K, V> lookup : readable) {
-                calls.add(new Call(lookup.key(), 0, Requests.timeToLive(lookup.key()), reply -> {
-                    if (reply.failure() == null && reply.value() instanceof Long pttl) {
-                        lookup.pttl = pttl;
-                    }
-                }));
+            for (List<Lookup<K, V>> batch : batches(lookups)) {
+                batch.forEach(lookup -> calls.add(timeOf(lookup)));
+                calls.add(readOf(batch));
             }
-            calls.addAll(reads(readable));
             link.send(calls);
         } finally {
             for (Lookup<K, V> lookup : lookups) {
@@ -95,14 +90,17 @@ final class Reader<K, V> {
         }
     }
 
-    private List<Lookup<K, V>> prepared(List<Lookup<K, V>> lookups) {
+    /** Prepares the lookups, and returns those that may be read, split up by command. */
+    private List<List<Lookup<K, V>>> batches(List<Lookup<K, V>> lookups) {
         List<Lookup<K, V>> readable = new ArrayList<>(lookups.size());
         for (Lookup<K, V> lookup : lookups) {
             if (prepare(lookup)) {
                 readable.add(lookup);
             }
         }
-        return readable;
+        return layout.readsMany()
+                ? link.batches(readable)
+                : readable.stream().map(List::of).toList();
     }
 
     /** Reserves before it checks, so that an invalidation which is deferred in between voids the reservation. */
@@ -114,10 +112,13 @@ final class Reader<K, V> {
         return !invalidator.owes(lookup.key());
     }
 
-    private List<Call> reads(List<Lookup<K, V>> lookups) {
-        return layout.readsMany()
-                ? link.calls(lookups, this::readOf)
-                : lookups.stream().map(lookup -> readOf(List.of(lookup))).toList();
+    /** It weighs nothing, and so stays in the round trip of the read that follows it. */
+    private Call timeOf(Lookup<K, V> lookup) {
+        return new Call(lookup.key(), 0, Requests.timeToLive(lookup.key()), reply -> {
+            if (reply.failure() == null && reply.value() instanceof Long pttl) {
+                lookup.pttl = pttl;
+            }
+        });
     }
 
     private Call readOf(List<Lookup<K, V>> batch) {

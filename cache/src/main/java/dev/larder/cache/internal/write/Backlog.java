@@ -16,23 +16,24 @@ final class Backlog {
     private final Gateway gateway;
     private final Map<Key, Object> keys = new ConcurrentHashMap<>();
     private final Map<Integer, Object> groups = new ConcurrentHashMap<>();
-    private volatile boolean everOverflowed;
+    /** Spares reads the lookups. A concurrent map can seem empty when it is not. */
+    private volatile boolean everUsed;
 
     Backlog(Gateway gateway) {
         this.gateway = gateway;
     }
 
     void add(Key key, int limit) {
+        everUsed = true;
         if (keys.size() < limit || keys.containsKey(key)) {
             keys.put(key, new Object());
         } else {
-            everOverflowed = true;
             groups.put(gateway.groupOf(key.getRaw()), new Object());
         }
     }
 
     boolean covers(Key key) {
-        return keys.containsKey(key) || (everOverflowed && groups.containsKey(gateway.groupOf(key.getRaw())));
+        return everUsed && (keys.containsKey(key) || groups.containsKey(gateway.groupOf(key.getRaw())));
     }
 
     /** Returns the number of keys, and one more if a clear is owed. */
