@@ -192,6 +192,18 @@ class OutageTest extends CacheFixture {
         }
     }
 
+    @Test
+    void userWhoMayNotIdentifyTheServerReadsFromTheLoader() {
+        RedisServer own = closing(RedisServer.start());
+        own.call(jedis -> jedis.aclSetUser("default", "-info"));
+        var cache = cache(Variant.STRING, client(own.uri(), LONG));
+
+        assertThat(price(cache, 1)).isEqualTo(1);
+
+        assertThat(cache.stats().bypasses()).isEqualTo(1);
+        assertThat(own.call(Jedis::dbSize)).isZero();
+    }
+
     @Variant.Each
     void flushedScriptsAreSentAgain(Variant variant) {
         var cache = cache(variant);
