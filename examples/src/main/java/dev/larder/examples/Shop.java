@@ -53,12 +53,12 @@ public final class Shop {
         }
     }
 
-    /** The visitors ask for the same products at about the same time, and each cold one is still loaded once. */
+    /** Several visitors may ask for a cold product at once, and it is still loaded only once. */
     private static long browse(CacheAside<Long, Product> products, Settings.Shop shop) {
         List<Long> views = Race.run(VISITORS, visitor -> {
             long seen = 0;
             for (long view = visitor; view < shop.views(); view += VISITORS) {
-                long id = 1 + view / VISITORS % shop.products();
+                long id = 1 + view % shop.products();
                 seen += products.get(id).isPresent() ? 1 : 0;
             }
             return seen;
