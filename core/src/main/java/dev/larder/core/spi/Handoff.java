@@ -39,7 +39,7 @@ public class Handoff {
     /** Publishes the result of claimed work and wakes the caller. */
     public final void finish() {
         state = FINISHED;
-        LockSupport.unpark(parked);
+        wake();
     }
 
     /** Returns whether {@link #finish} was called. */
@@ -49,6 +49,23 @@ public class Handoff {
 
     /** Waits for {@link #finish}. Returns false at the deadline or on an interrupt, whose flag stays set. */
     public final boolean await(Deadline deadline, Patience patience) {
+        return await(deadline, patience, true);
+    }
+
+    /**
+     * Like {@link #await(Deadline, Patience)}, but sets no timer, which costs a virtual thread a third of its call.
+     * Somebody else must {@link #wake} the caller at the deadline.
+     */
+    public final boolean awaitWithoutTimer(Deadline deadline, Patience patience) {
+        return await(deadline, patience, false);
+    }
+
+    /** Has a waiting caller look at its deadline. */
+    public final void wake() {
+        LockSupport.unpark(parked);
+    }
+
+    private boolean await(Deadline deadline, Patience patience, boolean timer) {
         if (patience.yieldUntil(this::isFinished)) {
             return true;
         }
@@ -57,9 +74,14 @@ public class Handoff {
         while (!isFinished()) {
             long remaining = deadline.remainingNanos();
             if (remaining <= 0 || caller.isInterrupted()) {
+                parked = null;
                 return false;
             }
-            LockSupport.parkNanos(this, remaining);
+            if (timer) {
+                LockSupport.parkNanos(this, remaining);
+            } else {
+                LockSupport.park(this);
+            }
         }
         return true;
     }

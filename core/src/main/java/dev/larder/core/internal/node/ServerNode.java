@@ -95,7 +95,7 @@ public final class ServerNode implements Node {
     public void await(Call call) {
         SharedConnection connection = call.queuedOn;
         // A pooled call ends by its deadline on its own, and knows better what became of it.
-        if (call.await(connection == null ? Deadline.after(FOREVER) : call.deadline(), patience)) {
+        if (call.awaitWithoutTimer(connection == null ? Deadline.after(FOREVER) : call.deadline(), patience)) {
             return;
         }
         boolean interrupted = Thread.currentThread().isInterrupted();

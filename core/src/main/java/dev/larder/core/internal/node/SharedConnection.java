@@ -4,9 +4,11 @@ import dev.larder.core.internal.wire.Endpoint;
 import dev.larder.core.internal.wire.Fault;
 import dev.larder.core.internal.wire.Fault.Kind;
 import dev.larder.core.internal.wire.Transport;
+import dev.larder.core.internal.wire.Watchdog;
 import dev.larder.core.internal.wire.Wire;
 import dev.larder.core.spi.Deadline;
 import dev.larder.core.spi.Patience;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.RejectedExecutionException;
@@ -20,12 +22,16 @@ import redis.clients.jedis.exceptions.JedisDataException;
  *
  * <p>Callers add to {@code queued} and wait; they never touch the socket, so an interrupt cannot close it. The writer
  * thread connects, moves calls to {@code inFlight}, writes them, and flushes when it runs out. The reader thread reads
- * the replies of the oldest call in flight, whether or not its caller still waits, so replies cannot shift.
+ * the replies of the oldest call in flight, whether or not its caller still waits, so replies cannot shift. The
+ * watchdog wakes the callers whose deadline has passed.
  *
  * <p>A connection is never repaired, only retired: it takes no more calls, turns the queued ones back to be sent on its
  * successor, and stays open until the calls in flight have their replies or have all timed out.
  */
-final class SharedConnection {
+final class SharedConnection implements Watchdog.Alarm {
+
+    /** Looking at every call for every deadline would take quadratic time when a server freezes. */
+    private static final long LEAST_NANOS_BETWEEN_ALARMS = 2_000_000;
 
     private final Transport transport;
     private final Wire wire;
@@ -55,6 +61,7 @@ final class SharedConnection {
     }
 
     void start() {
+        transport.watchdog().add(this);
         try {
             transport.threads().start("writer " + wire.endpoint().name(), this::runWriter);
         } catch (RejectedExecutionException e) {
@@ -68,6 +75,7 @@ final class SharedConnection {
 
     void submit(Call call) {
         queued.add(call);
+        transport.watchdog().expect(call.deadline().nanoTime());
         if (retirement != null) {
             turnAwayQueued();
         } else if (writerIsIdle) {
@@ -81,6 +89,25 @@ final class SharedConnection {
         Call oldest = inFlight.peek();
         return oldest != null
                 && System.nanoTime() - oldest.writtenAt >= transport.timeout().toNanos() / 2;
+    }
+
+    @Override
+    public long ringIfDue(long now) {
+        if (writerIsDone && inFlight.isEmpty()) {
+            transport.watchdog().remove(this);
+        }
+        long next = Long.MAX_VALUE;
+        for (Queue<Call> calls : List.of(queued, inFlight)) {
+            for (Call call : calls) {
+                long remaining = call.deadline().nanoTime() - now;
+                if (remaining <= 0) {
+                    call.wake();
+                } else {
+                    next = Math.min(next, remaining);
+                }
+            }
+        }
+        return Math.max(next, LEAST_NANOS_BETWEEN_ALARMS);
     }
 
     void retire() {
@@ -126,7 +153,8 @@ final class SharedConnection {
             long now = System.nanoTime();
             long deadline = call.deadline().nanoTime();
             if (deadline - now <= 0 || !call.claim()) {
-                load.decrementAndGet(); // Its caller has withdrawn it, or is about to.
+                load.decrementAndGet();
+                call.wake(); // Its caller has withdrawn it, or will now.
                 continue;
             }
             if (deadline - lastDeadline > 0) {
@@ -134,6 +162,7 @@ final class SharedConnection {
             }
             call.writtenAt = now;
             inFlight.add(call);
+            transport.watchdog().expect(deadline); // It may have looked while the call was in neither queue.
             call.write(wire);
         }
         wire.out().flush();

@@ -7,7 +7,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Closes sockets whose deadline has passed, which ends the read or write that is blocked on them.
+ * Closes sockets whose deadline has passed, which ends the read or write that is blocked on them, and rings other alarms.
  *
  * <p>Sockets have no write timeout, and their read timeout costs two more system calls a reply. So an I/O only stores
  * its deadline in the wire, and this one thread sleeps until the earliest that it has seen. It announces a late wake-up
@@ -15,7 +15,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Watchdog implements AutoCloseable {
 
+    /** Deadlines other than a socket's. */
+    public interface Alarm {
+        /** Acts on those that have passed, without blocking, and returns the nanoseconds until the next. */
+        long ringIfDue(long now);
+    }
+
     private final Set<Wire> wires = ConcurrentHashMap.newKeySet();
+    private final Set<Alarm> alarms = ConcurrentHashMap.newKeySet();
     private final long longestSleep;
     private volatile long wakeUp = System.nanoTime();
     private volatile @Nullable Thread thread;
@@ -43,7 +50,16 @@ public final class Watchdog implements AutoCloseable {
         return wires;
     }
 
-    void expect(long deadline) {
+    public void add(Alarm alarm) {
+        alarms.add(alarm);
+    }
+
+    public void remove(Alarm alarm) {
+        alarms.remove(alarm);
+    }
+
+    /** Says that a wire or an alarm has just been given this deadline. */
+    public void expect(long deadline) {
         if (deadline - wakeUp < 0) {
             LockSupport.unpark(thread);
         }
@@ -69,6 +85,9 @@ public final class Watchdog implements AutoCloseable {
             wakeUp = now + sleep;
             for (Wire wire : wires) {
                 sleep = Math.min(sleep, wire.expireIfDue(now));
+            }
+            for (Alarm alarm : alarms) {
+                sleep = Math.min(sleep, alarm.ringIfDue(now));
             }
             wakeUp = now + sleep;
             LockSupport.parkNanos(this, wakeUp - System.nanoTime());
