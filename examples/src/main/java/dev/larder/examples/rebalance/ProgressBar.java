@@ -8,14 +8,14 @@ import java.util.Locale;
 final class ProgressBar implements AutoCloseable {
 
     private final PrintWriter out;
-    private long shown = -1;
+    private int shown = -1;
 
     ProgressBar(PrintWriter out) {
         this.out = out;
     }
 
     void show(Progress progress) {
-        long percent = progress.total() == 0 ? 100 : 100 * progress.moved() / progress.total();
+        int percent = progress.total() == 0 ? 100 : (int) (100 * progress.moved() / progress.total());
         if (percent != shown) {
             shown = percent;
             out.printf(
