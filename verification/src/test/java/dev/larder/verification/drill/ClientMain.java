@@ -35,7 +35,15 @@ public final class ClientMain {
     private ClientMain() {}
 
     static String[] arguments(Plan plan, Path folder, Caller caller, String hocon) {
-        return List.of(plan.kit(), folder, caller.seat(), caller.life(), hocon, plan.seed(), plan.size().pace(), plan.patience())
+        return List.of(
+                        plan.kit(),
+                        folder,
+                        caller.seat(),
+                        caller.life(),
+                        hocon,
+                        plan.seed(),
+                        plan.size().pace(),
+                        plan.patience())
                 .stream()
                 .map(Object::toString)
                 .toArray(String[]::new);

@@ -107,7 +107,8 @@ final class Clients implements AutoCloseable {
 
     private void replace(Child child) throws IOException {
         bury(child);
-        Child successor = launch(new Caller(child.caller().seat(), child.caller().life() + 1));
+        Child successor =
+                launch(new Caller(child.caller().seat(), child.caller().life() + 1));
         children.set(children.indexOf(child), successor);
         successor.jvm().awaitLine(ClientMain.WORKING);
     }

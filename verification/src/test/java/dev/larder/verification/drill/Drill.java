@@ -85,8 +85,10 @@ final class Drill {
         clients.start();
         awaitRecovery("the start");
         inflictFaults(saboteur, random);
-        Waits.within(plan.patience(), () -> plan.kit().ops().stream()
-                .allMatch(op -> seats().anyMatch(seat -> board.hasSucceededSince(seat, op, start))));
+        Waits.within(
+                plan.patience(),
+                () -> plan.kit().ops().stream()
+                        .allMatch(op -> seats().anyMatch(seat -> board.hasSucceededSince(seat, op, start))));
         Duration length = Duration.ofNanos(System.nanoTime() - start);
         long nearHits = clients.nearHits();
 
@@ -98,8 +100,8 @@ final class Drill {
         try (Crew clerk = clients.clerk()) {
             aftermath = clerk.inspect();
         }
-        Evidence.Duties duties = new Evidence.Duties(
-                plan.kit().vitalOps(), plan.kit().ops());
+        Evidence.Duties duties =
+                new Evidence.Duties(plan.kit().vitalOps(), plan.kit().ops());
         return Report.of(
                 plan, folder, length, nearHits, new Evidence(clients.calls(), timeline, aftermath, leftovers, duties));
     }
@@ -161,7 +163,8 @@ final class Drill {
         List<Integer> seats = new ArrayList<>(seats().boxed().toList());
         boolean recovered = Waits.within(plan.patience(), () -> {
             seats.removeIf(clients::isOut);
-            return seats.stream().allMatch(seat -> vital.stream().allMatch(op -> board.hasSucceededSince(seat, op, healed)));
+            return seats.stream()
+                    .allMatch(seat -> vital.stream().allMatch(op -> board.hasSucceededSince(seat, op, healed)));
         });
         timeline.addRecovery(fault, healed, seats);
         if (!recovered && plan.kit() == Kit.LARDER) {

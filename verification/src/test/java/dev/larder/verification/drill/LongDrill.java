@@ -2,17 +2,17 @@ package dev.larder.verification.drill;
 
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.concurrent.ExecutionException;
 import dev.larder.testkit.Deployment.Kind;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
+import org.slf4j.LoggerFactory;
 
 /** Drills several topologies at once. Takes the properties drill.seed, drill.minutes and drill.topologies. */
 public final class LongDrill {
@@ -24,14 +24,14 @@ public final class LongDrill {
     public static void main(String[] args) throws Exception {
         long seed = Long.parseLong(System.getProperty(
                 "drill.seed", Integer.toString(ThreadLocalRandom.current().nextInt(1_000_000_000))));
-        Duration length = Duration.ofSeconds((long) (60 * Double.parseDouble(System.getProperty("drill.minutes", "10"))));
+        Duration length =
+                Duration.ofSeconds((long) (60 * Double.parseDouble(System.getProperty("drill.minutes", "10"))));
         List<Kind> topologies = Stream.of(System.getProperty("drill.topologies", "standalone,sentinel,cluster,sharded")
                         .split(",", -1))
                 .map(name -> Kind.valueOf(name.strip().toUpperCase(Locale.ROOT)))
                 .toList();
         System.out.printf("Drilling %s for %d s with -Ddrill.seed=%d%n", topologies, length.toSeconds(), seed);
-        ((Logger) LoggerFactory.getLogger("dev.larder"))
-                .setLevel(Level.ERROR);
+        ((Logger) LoggerFactory.getLogger("dev.larder")).setLevel(Level.ERROR);
 
         List<FutureTask<Report>> drills = topologies.stream()
                 .map(topology -> Drill.start(Plan.of(topology, seed, length, Plan.Size.FULL), FOLDER))

@@ -69,7 +69,8 @@ record Report(
         StringBuilder text = new StringBuilder();
         text.append("%s on %s, seed %d, %d s, history in %s%n"
                 .formatted(plan.kit(), plan.topology(), plan.seed(), length.toSeconds(), folder));
-        text.append("  %,d operations %s, %,d near-cache hits in this JVM%n".formatted(operations(), endings, nearHits));
+        text.append(
+                "  %,d operations %s, %,d near-cache hits in this JVM%n".formatted(operations(), endings, nearHits));
         text.append("  %,d faults %s%n".formatted(faultCount(), faults));
         findings.forEach((checker, found) -> {
             text.append("  %-13s %s%n".formatted(checker, found));

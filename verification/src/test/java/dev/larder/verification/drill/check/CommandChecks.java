@@ -54,7 +54,8 @@ record CommandChecks(Evidence evidence, Findings findings) {
                 findings.require(runs == 0, () -> "A refused write ran: " + append);
             } else if (append.ending() == Ending.OK) {
                 findings.requireUnless(
-                        () -> evidence.timeline().has(Hazard.LOST_WRITES, append.call()) || evidence.mayHaveMetDeposedPrimary(append.call()),
+                        () -> evidence.timeline().has(Hazard.LOST_WRITES, append.call())
+                                || evidence.mayHaveMetDeposedPrimary(append.call()),
                         runs > 0,
                         () -> "An acknowledged write is gone: " + append);
             }

@@ -101,7 +101,8 @@ final class Freshness {
         List<Floor> floors = new ArrayList<>();
         for (Call write : evidence.calls(Op.Area.CACHE_WRITE)) {
             if (write.ok()) {
-                List<String> versions = write.results().subList(1, write.results().size());
+                List<String> versions =
+                        write.results().subList(1, write.results().size());
                 boolean firm = !evidence.mayHaveMetDeposedPrimary(write);
                 add(floors, write, versions, firm, Audience.SELF);
                 if (write.result().startsWith("done")) {
@@ -119,7 +120,8 @@ final class Freshness {
         return floors;
     }
 
-    private static void add(List<Floor> floors, Call write, List<String> versions, boolean firm, Audience... audiences) {
+    private static void add(
+            List<Floor> floors, Call write, List<String> versions, boolean firm, Audience... audiences) {
         List<String> rows = write.subjects();
         for (Audience audience : audiences) {
             long from = write.end() + (audience == Audience.NEAR ? NEAR_LAG : 0);

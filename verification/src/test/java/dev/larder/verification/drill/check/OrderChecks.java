@@ -60,8 +60,8 @@ final class OrderChecks {
         this.evidence = evidence;
         this.findings = findings;
         callsById = evidence.calls(Op.Area.ORDER).stream()
-                .collect(groupingBy(
-                        call -> call.op() == Op.DEDUCT_ONE && call.ok() ? call.results().get(1) : call.subject()));
+                .collect(groupingBy(call ->
+                        call.op() == Op.DEDUCT_ONE && call.ok() ? call.results().get(1) : call.subject()));
         evidence.aftermath().journal().stream().map(JournalEntry::movement).forEach(this::file);
     }
 
@@ -89,7 +89,8 @@ final class OrderChecks {
         Range scarceChange = new Range();
         Catalogue.SKUS.forEach(sku -> sold.put(sku, new Range()));
         callsById.forEach((id, calls) -> {
-            boolean certain = calls.stream().map(OrderChecks::answer).anyMatch(Set.of("Sold", "Refunded", "Adjusted")::contains);
+            boolean certain =
+                    calls.stream().map(OrderChecks::answer).anyMatch(Set.of("Sold", "Refunded", "Adjusted")::contains);
             boolean possible = calls.stream().noneMatch(call -> FINAL.contains(answer(call)))
                     && calls.stream().anyMatch(call -> call.ending().leavesDoubt());
             Op op = calls.get(0).op();
@@ -104,14 +105,13 @@ final class OrderChecks {
         evidence.aftermath().levels().forEach((sku, level) -> {
             Range due = sold.get(sku);
             findings.require(level.sold() <= due.most, () -> "Too much " + sku + " is gone: " + level + ", not " + due);
-            findings.require(level.sold() >= due.least, () -> "Too little " + sku + " is gone: " + level + ", not " + due);
+            findings.require(
+                    level.sold() >= due.least, () -> "Too little " + sku + " is gone: " + level + ", not " + due);
             requireStocked(level, scarceChange, "the end");
         });
         for (Call call : evidence.calls(Op.LEVELS)) {
             if (call.ok()) {
-                call.results().stream()
-                        .map(OrderChecks::level)
-                        .forEach(level -> requireStocked(level, null, call));
+                call.results().stream().map(OrderChecks::level).forEach(level -> requireStocked(level, null, call));
             }
         }
     }

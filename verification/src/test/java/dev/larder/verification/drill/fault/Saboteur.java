@@ -74,7 +74,8 @@ public final class Saboteur {
                 stalls.forEach(FaultProxy.Stall::release);
             }
             case DELAY -> during(() -> proxy.delay(Duration.ofMillis(random.nextLong(5, 400))), 400, 900);
-            case SILENCE -> during(any(List.of(proxy::goSilent, proxy::holdReplies, proxy::holdRequests)), 1_700, 1_900);
+            case SILENCE ->
+                during(any(List.of(proxy::goSilent, proxy::holdReplies, proxy::holdRequests)), 1_700, 1_900);
             case REFUSAL -> during(proxy::refuse, 100, 700);
             case FREEZE -> during(any(List.of(primary, primary, deployment.replicaOf(primary)))::freeze, 600, 1_600);
             case RESTART -> kill(primary);
@@ -112,11 +113,11 @@ public final class Saboteur {
     private void failOver(RedisServer primary, Runnable end) {
         RedisServer replica = deployment.replicaOf(primary);
         long inStep = awaitReplicas();
- during(replica::freeze, 50, 150);
+        during(replica::freeze, 50, 150);
         ClientKillParams link = ClientKillParams.clientKillParams().type(ClientType.REPLICA);
         during(() -> primary.call(jedis -> jedis.clientKill(link)), 300, 500);
         end.run();
- timeline.addHazard(Hazard.LOST_WRITES, inStep);
+        timeline.addHazard(Hazard.LOST_WRITES, inStep);
         replica.thaw();
         primaries.set(primaries.indexOf(primary), deployment.awaitFailover(primary));
         if (electsPrimaries()) {

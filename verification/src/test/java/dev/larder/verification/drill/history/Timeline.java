@@ -2,8 +2,8 @@ package dev.larder.verification.drill.history;
 
 import java.util.Comparator;
 import java.util.List;
-import java.util.stream.Stream;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 
 /** What was done to the servers and clients, and when. Any thread may add to it. */
 public final class Timeline {

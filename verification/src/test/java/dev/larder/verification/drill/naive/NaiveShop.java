@@ -95,7 +95,8 @@ record NaiveShop(UnifiedJedis redis) {
         List<Movement> movements = new ArrayList<>();
         Catalogue.ITEMS.forEach(item -> movements.add(new Movement.Defined(item)));
         for (String id : redis.lrange(SALES, 0, -1)) {
-            Order order = id.startsWith(Catalogue.LOOSE) ? Order.withId(id).line(Catalogue.LOOSE, 1) : Catalogue.order(id);
+            Order order =
+                    id.startsWith(Catalogue.LOOSE) ? Order.withId(id).line(Catalogue.LOOSE, 1) : Catalogue.order(id);
             movements.add(new Movement.Sold(order, false));
         }
         List<JournalEntry> entries = new ArrayList<>();

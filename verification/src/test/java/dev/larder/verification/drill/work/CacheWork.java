@@ -10,14 +10,19 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 
 /** Reads and writes of some rows of the {@link Truth} through one cache. */
 public final class CacheWork {
 
-    /** How many rows a cache has. Few, so that callers meet. */
+    /** How many rows a cache has. */
     static final int ROWS = Board.ROWS / 2;
+
+    /** These get half of the calls, so that loads and writes meet. In the others a stale entry would stay to be seen. */
+    private static final int HOT_ROWS = 2;
 
     private final Truth truth;
     private final int firstRow;
@@ -111,9 +116,8 @@ public final class CacheWork {
     }
 
     private List<Integer> rows(Worker worker, int count) {
-        return worker.random()
-                .ints(firstRow, firstRow + ROWS)
-                .distinct()
+        SplittableRandom random = worker.random();
+return IntStream.generate(() -> firstRow + random.nextInt(random.nextBoolean() ? HOT_ROWS : ROWS)).distinct()
                 .limit(count)
                 .boxed()
                 .toList();

@@ -1,6 +1,5 @@
 package dev.larder.verification.drill.work;
 
-
 import com.typesafe.config.ConfigFactory;
 import dev.larder.cache.CacheAside;
 import dev.larder.cache.CacheBuilder;
@@ -39,7 +38,8 @@ public final class LarderSubject implements Subject {
                 .clientName(caller.name())
                 .timeout(post.timeout());
         // So light a load would seldom reach the shared connection.
-        redis = Redis.connect(settings.set("shared.direct-calls", caller.seat() % 3 * 2).build());
+        redis = Redis.connect(
+                settings.set("shared.direct-calls", caller.seat() % 3 * 2).build());
         truth = new Truth(post.board());
         strings = cache("string").build(redis);
         hashes = cache("hash")
@@ -74,7 +74,11 @@ public final class LarderSubject implements Subject {
                         PlainWork.batches(redis),
                         new CacheWork(truth, 0).all(strings, post.afterCommit()),
                         new CacheWork(truth, CacheWork.ROWS).all(hashes, post.afterCommit()),
-                        orders.basics(sale::deduct, sku -> sale.deduct(sku, 1), () -> sale.levels(Catalogue.SKUS), this::poll),
+                        orders.basics(
+                                sale::deduct,
+                                sku -> sale.deduct(sku, 1),
+                                () -> sale.levels(Catalogue.SKUS),
+                                this::poll),
                         orders.rest(sale))
                 .flatMap(List::stream)
                 .toList();

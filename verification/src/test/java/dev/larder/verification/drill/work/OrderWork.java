@@ -39,14 +39,20 @@ public final class OrderWork {
     }
 
     /** What any stock keeper can do. */
-    public List<Move> basics(Function<Order, Outcome> deduct, Function<String, Outcome> deductOne, Supplier<Map<String, Level>> levels, Ledger ledger) {
+    public List<Move> basics(
+            Function<Order, Outcome> deduct,
+            Function<String, Outcome> deductOne,
+            Supplier<Map<String, Level>> levels,
+            Ledger ledger) {
         return List.of(
                 ask(8, Op.DEDUCT, worker -> "o" + 2 * newOrRepeated(worker), (worker, id) -> {
                     return deduct.apply(Catalogue.order(id));
                 }),
-new Move(4, worker -> worker.call(Op.DEDUCT_ONE, "", "", () -> describe(deductOne.apply(Catalogue.LOOSE)))),
- new Move(2, worker -> worker.call(Op.LEVELS, "", "", () -> describe(levels.get()))),
- new Move(2, worker -> pollUnlessBusy(worker, ledger)));
+                new Move(
+                        4,
+                        worker -> worker.call(Op.DEDUCT_ONE, "", "", () -> describe(deductOne.apply(Catalogue.LOOSE)))),
+                new Move(2, worker -> worker.call(Op.LEVELS, "", "", () -> describe(levels.get()))),
+                new Move(2, worker -> pollUnlessBusy(worker, ledger)));
     }
 
     List<Move> rest(Inventory sale) {

@@ -5,8 +5,6 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.larder.core.NotSentException;
 import dev.larder.core.Redis;
-import redis.clients.jedis.exceptions.JedisClusterException;
-import redis.clients.jedis.exceptions.JedisRedirectionException;
 import dev.larder.core.RedisPipeline;
 import dev.larder.core.Script;
 import dev.larder.verification.drill.history.Ending;
@@ -20,7 +18,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import redis.clients.jedis.Response;
 import redis.clients.jedis.UnifiedJedis;
+import redis.clients.jedis.exceptions.JedisClusterException;
 import redis.clients.jedis.exceptions.JedisConnectionException;
+import redis.clients.jedis.exceptions.JedisRedirectionException;
 
 /**
  * Plain commands whose replies show whom they were meant for. A read gets a value that names its key. A write appends a

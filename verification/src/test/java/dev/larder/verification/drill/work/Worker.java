@@ -92,7 +92,8 @@ public final class Worker {
     /** Records something that happened between {@code start} and now, inside a call. */
     void note(Op op, String subject, long start, String result) {
         history.write(
-                history.nextNumber(), new Call(caller, op, subject, "", start, System.nanoTime(), 0, Ending.OK, result));
+                history.nextNumber(),
+                new Call(caller, op, subject, "", start, System.nanoTime(), 0, Ending.OK, result));
     }
 
     synchronized void interrupt() {
