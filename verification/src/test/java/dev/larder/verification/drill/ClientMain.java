@@ -42,7 +42,7 @@ public final class ClientMain {
                         caller.life(),
                         hocon,
                         plan.seed(),
-                        plan.size().pace(),
+                        plan.size().workers(), plan.size().pace(),
                         plan.patience())
                 .stream()
                 .map(Object::toString)
@@ -56,7 +56,7 @@ public final class ClientMain {
         Caller caller = new Caller(Integer.parseInt(args[2]), Integer.parseInt(args[3]));
         Post post = new Post(caller, args[4], Terms.TIMEOUT, new Board(folder), ClientMain::dieIfDoomed);
         try (Crew crew = new Crew(post, Kit.valueOf(args[0]).connect(post), folder, Long.parseLong(args[5]))) {
-            crew.start(Integer.parseInt(args[6]));
+            crew.start(Integer.parseInt(args[6]), Integer.parseInt(args[7]));
             System.out.println(WORKING);
             for (String order = orders.readLine(); order != null && !order.equals(STOP); order = orders.readLine()) {
                 if (order.equals(INTERRUPT)) {
@@ -65,7 +65,7 @@ public final class ClientMain {
                 doomed |= order.equals(DIE_AFTER_COMMIT);
             }
         }
-        Waits.within(Duration.parse(args[7]), () -> threadsSince(before).isEmpty());
+        Waits.within(Duration.parse(args[8]), () -> threadsSince(before).isEmpty());
         threadsSince(before).forEach(name -> System.out.println(THREAD_LEFT + name));
         System.out.println(STOPPED);
         // Ending now would close any connection that is left.

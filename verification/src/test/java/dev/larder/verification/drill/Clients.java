@@ -59,7 +59,7 @@ final class Clients implements AutoCloseable {
             crews.add(connect(new Caller(seat, 0), Terms.TIMEOUT));
         }
         children.forEach(child -> child.jvm().awaitLine(ClientMain.WORKING));
-        crews.forEach(crew -> crew.start(plan.size().pace()));
+        crews.forEach(crew -> crew.start(plan.size().workers(), plan.size().pace()));
     }
 
     private Crew connect(Caller caller, Duration timeout) {

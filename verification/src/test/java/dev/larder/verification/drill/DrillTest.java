@@ -92,7 +92,7 @@ class DrillTest {
 
         Trial(Kit kit, int childJvms, ServerFault... faults) {
             this.kit = kit;
-            this.size = new Plan.Size(2, childJvms, 2, Duration.ZERO);
+            this.size = new Plan.Size(2, childJvms, 8, 2, Duration.ZERO);
             this.faults = List.of(faults);
         }
 

@@ -28,12 +28,13 @@ record Plan(
      *
      * @param clients how many there are in all
      * @param childJvms how many of them have a JVM of their own
+     * @param workers how many threads of each client make calls
      * @param pace the most calls that a worker makes at a tick
      * @param calm the longest time between a recovery and the next fault
      */
-    record Size(int clients, int childJvms, int pace, Duration calm) {
-        static final Size SMALL = new Size(3, 1, 1, Duration.ZERO);
-        static final Size FULL = new Size(4, 2, 2, Duration.ofSeconds(2));
+    record Size(int clients, int childJvms, int workers, int pace, Duration calm) {
+        static final Size SMALL = new Size(3, 1, 5, 1, Duration.ZERO);
+        static final Size FULL = new Size(4, 2, 8, 2, Duration.ofSeconds(2));
     }
 
     /** Drills Larder with every fault that the topology can have. */

@@ -16,7 +16,7 @@ import java.util.function.Consumer;
 /** The workers of one client. One thread commands them. */
 public final class Crew implements AutoCloseable {
 
-    private static final int WORKERS = 8;
+    
 
     private final Post post;
     private final Subject subject;
@@ -33,8 +33,8 @@ public final class Crew implements AutoCloseable {
         this.random = new SplittableRandom(seed + 1_000L * caller.life() + caller.seat() + 1);
     }
 
-    /** Starts the workers, each of which makes up to {@code pace} calls at each tick. */
-    public void start(int pace) {
+    /** Starts {@code count} workers, each of which makes up to {@code pace} calls at each tick. */
+    public void start(int count, int pace) {
         List<Move> deck = subject.moves().stream()
                 .flatMap(move -> Collections.nCopies(move.weight(), move).stream())
                 .toList();
@@ -43,7 +43,7 @@ public final class Crew implements AutoCloseable {
                 deck.get(worker.random().nextInt(deck.size())).action().accept(worker);
             }
         };
-        for (int i = 0; i < WORKERS; i++) {
+        for (int i = 0; i < count; i++) {
             start(i % 2 == 0 ? Threads.platform() : Threads.virtualIfAvailable(), turn);
         }
         if (post.caller().seat() == 0) {
