@@ -42,7 +42,8 @@ public final class ClientMain {
                         caller.life(),
                         hocon,
                         plan.seed(),
-                        plan.size().workers(), plan.size().pace(),
+                        plan.size().workers(),
+                        plan.size().pace(),
                         plan.patience())
                 .stream()
                 .map(Object::toString)

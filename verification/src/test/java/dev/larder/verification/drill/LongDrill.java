@@ -42,7 +42,7 @@ public final class LongDrill {
                 reports.add(drill.get());
                 System.out.println(drill.get());
             } catch (ExecutionException e) {
-                e.getCause().printStackTrace();
+                LoggerFactory.getLogger(LongDrill.class).error("A drill broke off", e.getCause());
             }
         }
         long violations =

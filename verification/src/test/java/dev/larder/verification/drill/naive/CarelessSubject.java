@@ -42,6 +42,7 @@ public final class CarelessSubject implements Subject, CommandExecutor {
     }
 
     @Override
+    @SuppressWarnings("deprecation") // Its replacement differs only in RESP3.
     public synchronized <T> T executeCommand(CommandObject<T> command) {
         try {
             Protocol.sendCommand(out, command.getArguments());

@@ -11,9 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
-import java.util.stream.IntStream;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /** Reads and writes of some rows of the {@link Truth} through one cache. */
 public final class CacheWork {
@@ -117,7 +117,8 @@ public final class CacheWork {
 
     private List<Integer> rows(Worker worker, int count) {
         SplittableRandom random = worker.random();
-return IntStream.generate(() -> firstRow + random.nextInt(random.nextBoolean() ? HOT_ROWS : ROWS)).distinct()
+        return IntStream.generate(() -> firstRow + random.nextInt(random.nextBoolean() ? HOT_ROWS : ROWS))
+                .distinct()
                 .limit(count)
                 .boxed()
                 .toList();

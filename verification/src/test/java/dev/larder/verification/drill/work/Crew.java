@@ -16,8 +16,6 @@ import java.util.function.Consumer;
 /** The workers of one client. One thread commands them. */
 public final class Crew implements AutoCloseable {
 
-    
-
     private final Post post;
     private final Subject subject;
     private final History history;
