@@ -106,6 +106,7 @@ class UsersConfigTest {
             larder.caches.item.tll = 1m                  | larder.caches.item.tll is not a setting
             larder.caches.item = 5                       | item
             larder.redis.topology = shard                | larder.redis.topology must be one of
+            larder.redis.password = secret               | name them in larder.redis.nodes
             larder.redis.timout = 1s                     | did you mean timeout
             larder.redis.sharding.shards = []            | needs larder.redis.topology = sharded
             larder { examples                            | my.conf

@@ -71,6 +71,12 @@ public final class Servers implements AutoCloseable {
         if (given.hasPath("nodes") || given.hasPath("sharding.shards")) {
             return new Servers(settings.config(), connectNamed(given), null, "example-" + id + "-", sweep);
         }
+        for (String path : List.of("user", "password")) {
+            if (given.hasPath(path)) {
+                throw new SettingsException(List.of("larder.redis." + path
+                        + " is for your own servers; name them in larder.redis.nodes, or leave it out"));
+            }
+        }
         Deployment local = Deployment.start(given.hasPath("topology") ? topology(given) : kind);
         try {
             Config section =
