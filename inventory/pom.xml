@@ -38,10 +38,18 @@
       <artifactId>larder-testkit</artifactId>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>net.jqwik</groupId>
-      <artifactId>jqwik</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- Points exec:java at the program that measures the figures in docs/inventory.md. -->
+    <profile>
+      <id>measure</id>
+      <properties>
+        <exec.skip>false</exec.skip>
+        <exec.mainClass>dev.larder.inventory.Measurements</exec.mainClass>
+        <exec.classpathScope>test</exec.classpathScope>
+        <exec.cleanupDaemonThreads>false</exec.cleanupDaemonThreads>
+      </properties>
+    </profile>
+  </profiles>
 </project>

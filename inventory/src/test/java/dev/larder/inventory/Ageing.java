@@ -11,6 +11,7 @@ final class Ageing {
 
     private static final byte[] HEAD = {};
     private static final int NEXT_EXPIRY_AT = 77;
+    private static final int NEXT_PRUNE_AT = 85;
     private static final int RECORD_UNTIL_AT = 9;
 
     private Ageing() {}
@@ -23,8 +24,18 @@ final class Ageing {
             raw.hset(records, id, withPastAt(raw.hget(records, id), RECORD_UNTIL_AT));
             raw.zadd(holds, 1, id);
         }
+        backdateHead(raw, NEXT_EXPIRY_AT);
+    }
+
+    /** Lets pruning pass the journal's first entry, which was written with a long retention to hold it back. */
+    static void dropFirstEntry(Jedis raw) {
+        raw.xdel(key("journal"), raw.xrange(key("journal"), "-", "+", 1).get(0).getID());
+        backdateHead(raw, NEXT_PRUNE_AT);
+    }
+
+    private static void backdateHead(Jedis raw, int offset) {
         byte[] stock = key("stock").getBytes(UTF_8);
-        raw.hset(stock, HEAD, withPastAt(raw.hget(stock, HEAD), NEXT_EXPIRY_AT));
+        raw.hset(stock, HEAD, withPastAt(raw.hget(stock, HEAD), offset));
     }
 
     private static byte[] withPastAt(byte[] value, int offset) {

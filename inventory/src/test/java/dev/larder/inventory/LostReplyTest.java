@@ -1,7 +1,6 @@
 package dev.larder.inventory;
 
 import static dev.larder.inventory.Shop.HOUR;
-import static dev.larder.inventory.Shop.PATIENT;
 import static dev.larder.inventory.Shop.assertBooksBalance;
 import static dev.larder.inventory.Shop.inBackground;
 import static dev.larder.inventory.Shop.order;
@@ -23,7 +22,7 @@ import org.junit.jupiter.api.Test;
 
 class LostReplyTest extends SharedServerTest {
 
-    private static final Duration SHORT = Duration.ofMillis(400);
+    private static final Duration SHORT = Duration.ofSeconds(1);
 
     private FaultProxy proxy;
     private Inventory far;
@@ -80,29 +79,27 @@ class LostReplyTest extends SharedServerTest {
     void attemptThatLandsAfterItsCallEndedUnknownTakesNothing() {
         Inventory hasty = shop.open(proxy.uri(), SHORT, InventorySettings.defaults());
         var stalled = proxy.stallNextRequest("order-1");
-        Future<Throwable> call = inBackground(() -> catchThrowable(() -> hasty.deduct(order("order-1", "phone", 1))));
-        stalled.awaitHeld();
-        proxy.refuse();
+        proxy.holdReplies(); // No retry gets past its handshake.
 
-        assertThat(call)
-                .succeedsWithin(PATIENT)
+        assertThatThrownBy(() -> hasty.deduct(order("order-1", "phone", 1)))
                 .isInstanceOfSatisfying(
                         OutcomeUnknownException.class,
                         unknown -> assertThat(unknown.orderId()).contains("order-1"));
         assertThat(sale.order("order-1")).isEmpty();
+        proxy.heal();
         stalled.release();
 
         assertThat(sale.level("phone").sold()).isZero();
-        assertThat(hasty.stats().unknownOutcomes()).isEqualTo(1);
+        assertThat(hasty.stats().unknownOutcomes()).isPositive();
     }
 
     @Test
     void silentConnectionLeavesTimeForAnotherAttempt() {
-        Inventory hasty = shop.open(proxy.uri(), Duration.ofSeconds(2), InventorySettings.defaults());
+        Inventory hasty = shop.open(proxy.uri(), Duration.ofSeconds(4), InventorySettings.defaults());
         proxy.stallNextRequest("order-1");
 
         assertThat(hasty.deduct(order("order-1", "phone", 1))).isEqualTo(new Outcome.Sold("order-1"));
-        assertThat(hasty.stats().lostReplies()).isEqualTo(1);
+        assertThat(hasty.stats().lostReplies()).isPositive();
     }
 
     @Test

@@ -24,6 +24,7 @@ class RetentionTest extends SharedServerTest {
 
     @BeforeEach
     void openWithShortRetention() {
+        sale.cancel("gate");
         forgetful = shop.open(server.uri(), SHORT, InventorySettings.defaults().withRetention(SHORT));
         briefly(() -> forgetful.define(Item.of("phone", 1000).limitPerCustomer(3)));
     }
@@ -37,15 +38,16 @@ class RetentionTest extends SharedServerTest {
         briefly(() -> forgetful.cancel("unseen"));
         sale.deduct(order("kept", "phone", 1).customer("e"));
 
+        Ageing.dropFirstEntry(raw);
         soon().until(() -> sale.order("unseen").isEmpty());
 
         assertThat(raw.hkeys(key("records")))
                 .filteredOn(field -> "ora".indexOf(field.charAt(0)) >= 0)
-                .containsOnly("oheld", "okept");
+                .containsOnly("ogate", "oheld", "okept");
         assertThat(sale.deduct(order("more", "phone", 2).customer("c"))).isInstanceOf(Outcome.OverLimit.class);
         assertThat(sale.confirm("held")).isEqualTo(new Outcome.Sold("held"));
         sale.pause();
-        assertThat(sale.audit()).isEqualTo(new Audit(2, List.of()));
+        assertThat(sale.audit()).isEqualTo(new Audit(3, List.of()));
         assertThat(sale.level("phone")).isEqualTo(new Level("phone", 997, 0, 4));
     }
 
@@ -63,6 +65,7 @@ class RetentionTest extends SharedServerTest {
                 }));
         sale.journal().removeGroup("retired");
 
+        Ageing.dropFirstEntry(raw);
         soon().until(() -> sale.order("o299").isEmpty());
         assertThat(sale.journal().entries()).hasSize(301);
 
@@ -76,6 +79,7 @@ class RetentionTest extends SharedServerTest {
     void booksThatLackPrunedSalesAreRefused() {
         Order old = order("old", "phone", 3).customer("c");
         briefly(() -> forgetful.deduct(old));
+        Ageing.dropFirstEntry(raw);
         soon().until(() -> sale.order("old").isEmpty());
         Books books = new Books().item(Item.of("phone", 1000).limitPerCustomer(3));
 

@@ -5,6 +5,13 @@
 
 local actions = {}
 
+-- The head stays, so that other clients can tell a deletion from a loss.
+local function keep_only_head()
+  local last_head = call('HGET', STOCK, '')
+  call('UNLINK', STOCK, RECORDS, HOLDS, JOURNAL)
+  call('HSET', STOCK, '', last_head)
+end
+
 function actions.open()
   local policy = call('INFO', 'memory'):match('maxmemory_policy:([%w-]+)')
   if policy and policy:find('allkeys', 1, true) then
@@ -14,6 +21,9 @@ function actions.open()
   -- These change nothing. A missing permission shows here instead of halfway through a sale.
   call('ZADD', HOLDS, 'XX', 0, '')
   call('ZREM', HOLDS, '')
+  if deleted == 1 then
+    keep_only_head() -- in case the deletion was not allowed to finish
+  end
   deleted, dirty, trims = 0, true, true
 end
 
@@ -38,13 +48,6 @@ local function unfinished_business()
       return 'the journal group "' .. group .. '" has movements to acknowledge; let it finish, or remove it'
     end
   end
-end
-
--- The head stays, so that other clients can tell a deletion from a loss.
-local function keep_only_head()
-  local last_head = call('HGET', STOCK, '')
-  call('UNLINK', STOCK, RECORDS, HOLDS, JOURNAL)
-  call('HSET', STOCK, '', last_head)
 end
 
 function actions.delete()
