@@ -9,8 +9,8 @@ import static dev.larder.inventory.Shop.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.larder.core.Redis;
-import dev.larder.testkit.Deployment.Kind;
 import dev.larder.testkit.Deployment;
+import dev.larder.testkit.Deployment.Kind;
 import dev.larder.testkit.Race;
 import java.util.List;
 import java.util.concurrent.Future;
