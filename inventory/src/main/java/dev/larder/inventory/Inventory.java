@@ -92,8 +92,8 @@ public interface Inventory {
      *
      * @return {@code Sold}, {@code OutOfStock}, {@code OverLimit}, {@code UnknownSku} or {@code NotOnSale}; for an id
      *     that was taken before, the state that it is in
-     * @throws IllegalArgumentException if the id was taken with another cart or customer, or a line has a limit per
-     *     customer and the order has no customer
+     * @throws IdConflictException if the id was taken with another cart or customer
+     * @throws IllegalArgumentException if a line has a limit per customer and the order has no customer
      */
     Outcome deduct(Order order);
 
@@ -126,7 +126,7 @@ public interface Inventory {
      * Undoes part or all of a sale.
      *
      * @return {@code Refunded}, {@code OverRefund} or {@code UnknownOrder}
-     * @throws IllegalArgumentException if the id was used for another refund
+     * @throws IdConflictException if the id was used for another refund
      */
     Outcome refund(Refund refund);
 
@@ -135,7 +135,8 @@ public interface Inventory {
      *
      * @param id what makes the adjustment take effect once; it may equal an order's id
      * @return {@code Adjusted}, {@code UnknownSku}, or {@code OutOfStock}, which says how much could be taken
-     * @throws IllegalArgumentException if the id was used for another adjustment, or the stock would pass the limit
+     * @throws IdConflictException if the id was used for another adjustment
+     * @throws IllegalArgumentException if the stock would pass the limit
      */
     Outcome adjust(String id, String sku, long change);
 

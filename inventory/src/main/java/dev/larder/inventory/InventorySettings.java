@@ -37,7 +37,7 @@ public record InventorySettings(Duration retention, OptionalInt minReplicas, int
     }
 
     /**
-     * Reads a section shaped like {@code larder.inventory} in {@code reference.conf}, which supplies what it leaves out.
+     * Reads a section shaped like {@code larder.inventory} in {@code reference.conf}, which supplies the defaults.
      *
      * @throws dev.larder.core.SettingsException naming every bad value and unknown key
      */

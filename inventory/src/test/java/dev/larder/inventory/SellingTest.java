@@ -156,6 +156,7 @@ class SellingTest extends SharedServerTest {
                 List.of(order("o", "phone", 2), order("o", "phone", 1).customer("c"))) {
             assertThatIllegalArgumentException()
                     .isThrownBy(() -> sale.deduct(other))
+                    .isInstanceOf(IdConflictException.class)
                     .withMessageContaining("already used");
         }
         assertThat(sale.level("phone").sold()).isEqualTo(1);

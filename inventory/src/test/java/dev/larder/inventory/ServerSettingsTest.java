@@ -8,10 +8,13 @@ import static dev.larder.inventory.Shop.assertBooksBalance;
 import static dev.larder.inventory.Shop.key;
 import static dev.larder.inventory.Shop.order;
 import static dev.larder.inventory.Shop.outlive;
+import static dev.larder.inventory.Shop.soon;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.larder.core.NotSentException;
 import dev.larder.core.RedisSettings;
 import dev.larder.testkit.FaultProxy;
 import dev.larder.testkit.RedisServer;
@@ -79,6 +82,38 @@ class ServerSettingsTest {
         raw.configSet("maxmemory", "0");
         assertThat(sale.order("o")).isEmpty();
         assertBooksBalance(sale);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void replicaThatLeftBeforeTheInventoryBeganIsStillNeeded(boolean statisticsReset) {
+        RedisServer replica = shop.server();
+        replica.replicaOf(server.address());
+        replica.kill();
+        soon().until(() -> Shop.info(raw, "connected_slaves") == 0);
+        if (statisticsReset) {
+            raw.configResetStat();
+        }
+        Inventory sale = shop.open(server.uri());
+
+        assertThatThrownBy(() -> sale.define("phone", 1))
+                .isInstanceOf(NotSentException.class)
+                .hasMessageContaining("min-replicas");
+    }
+
+    @Test
+    void backupIsNotTakenForAReplica() {
+        try (Jedis backup = server.client()) {
+            backup.getConnection().sendCommand(() -> "SYNC".getBytes(UTF_8));
+            backup.getConnection().getMany(0); // Only sends.
+            soon().until(() -> Shop.info(raw, "repl_backlog_active") == 1);
+        }
+        soon().until(() -> Shop.info(raw, "connected_slaves") == 0);
+        Inventory sale = shop.open(server.uri());
+
+        sale.define("phone", 1);
+
+        assertThat(sale.deduct("phone", 1)).isInstanceOf(Outcome.Sold.class);
     }
 
     @Test

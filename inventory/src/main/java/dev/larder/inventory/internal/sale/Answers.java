@@ -1,5 +1,6 @@
 package dev.larder.inventory.internal.sale;
 
+import dev.larder.inventory.IdConflictException;
 import dev.larder.inventory.Limits;
 import dev.larder.inventory.Line;
 import dev.larder.inventory.Outcome;
@@ -83,8 +84,8 @@ final class Answers {
         };
     }
 
-    private static IllegalArgumentException reused(String kind, String id, String contents) {
-        return new IllegalArgumentException(
+    private static IdConflictException reused(String kind, String id, String contents) {
+        return new IdConflictException(
                 kind + " id \"" + id + "\" was already used with another " + contents + "; give this one its own id");
     }
 }

@@ -1,5 +1,7 @@
 -- Checks that the replicas allow this call's changes, writes them, and replies.
 
+local HISTORY_MILLIS = 50
+
 advanced = advanced or movements > movements_before
 dirty = dirty or advanced or #journal > 1
 
@@ -9,16 +11,25 @@ if (dirty or promised) and (inspected ~= now or replicas > 0 or min_replicas > 0
   local info = call('INFO', 'replication')
   local _, id_follows = info:find('master_replid:', 1, true)
   local id = info:sub(id_follows + 1, id_follows + #primary)
+  local second = info:match('second_repl_offset:(%d+)')
   -- Another replication id means a restart or a promotion, either of which may have undone writes.
   if id ~= primary then
     -- A promotion uses a replica up, and leaves a second offset. So can a restart, but then the backlog starts there.
-    local second = info:match('second_repl_offset:(%d+)')
     if second and second ~= info:match('repl_backlog_first_byte_offset:(%d+)') then
       replicas = math.max(replicas - 1, 0)
     end
     primary, epoch_over = id, 1
   end
   online = select(2, info:gsub('state=online', ''))
+  -- A replica may have come and gone unseen. It leaves a backlog, as do a promotion and a backup (SYNC), but only a
+  -- replica sends PSYNC. One that is still on its first synchronization does not count yet.
+  local overdue = math.floor(now / HISTORY_MILLIS) ~= math.floor(inspected / HISTORY_MILLIS)
+  if online + replicas == 0 and overdue and info:find('repl_backlog_active:1', 1, true) then
+    local commands = call('INFO', 'commandstats')
+    local unexplained = not second and not commands:find('cmdstat_sync:', 1, true) -- The counts were reset.
+    local followers = tonumber(commands:match('cmdstat_psync:calls=(%d+)')) or unexplained and 1 or 0
+    replicas = followers > tonumber(info:match('connected_slaves:(%d+)')) and 1 or 0
+  end
   replicas, inspected = online > 0 and math.min(online, 255) or replicas, now
 end
 

@@ -29,7 +29,14 @@ local function take_over(pending, consumer, patience)
   for i, entry in ipairs(pending) do
     ids[i] = entry[1]
   end
-  local page = call('XCLAIM', JOURNAL, group, consumer, 0, unpack(ids))
+  local page = {}
+  for i, entry in ipairs(call('XCLAIM', JOURNAL, group, consumer, 0, unpack(ids))) do
+    if entry then
+      page[#page + 1] = entry
+    else
+      call('XACK', JOURNAL, group, ids[i]) -- Someone has deleted it. From 7.0 XCLAIM does this itself.
+    end
+  end
   if owner ~= consumer then
     call('XGROUP', 'DELCONSUMER', JOURNAL, group, owner)
   end
