@@ -3,11 +3,12 @@ package dev.larder.examples;
 import dev.larder.examples.rebalance.RebalanceCommand;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
-/** Runs the example that the first argument names, or else {@code -Dexample}, or else the shop. */
+/** Runs the example that {@code -Dexample} names, or else the first argument, or else the shop. */
 public final class Launcher {
 
     private record Entry(String name, Consumer<String[]> main, String shows) {}
@@ -26,12 +27,13 @@ public final class Launcher {
     private Launcher() {}
 
     public static void main(String[] args) {
-        if (args.length == 1 && List.of("-h", "--help").contains(args[0])) {
+        String property = System.getProperty("example");
+        if (property == null && args.length == 1 && List.of("-h", "--help").contains(args[0])) {
             System.out.print("Usage: java -jar larder-examples.jar [EXAMPLE] [--config FILE]\n" + list());
             return;
         }
-        boolean named = args.length > 0 && !args[0].startsWith("-");
-        String name = named ? args[0] : System.getProperty("example", "shop");
+        boolean named = property == null && args.length > 0 && !args[0].startsWith("-");
+        String name = named ? args[0] : Objects.requireNonNullElse(property, "shop");
         Optional<Entry> example =
                 EXAMPLES.stream().filter(entry -> entry.name().equals(name)).findFirst();
         if (example.isPresent()) {

@@ -35,6 +35,22 @@ class ExamplesTest {
     }
 
     @Test
+    void exampleNamedByThePropertyGetsEveryArgument() {
+        try (ChildJvm jvm = ChildJvm.start(WithProperty.class, "plan", "no-old.conf", "no-new.conf")) {
+            assertThat(jvm.awaitExit()).isNotZero();
+            assertThat(String.join("\n", jvm.lines())).contains("no-old.conf cannot be read");
+        }
+    }
+
+    /** Stands for {@code -Dexample=rebalance}. */
+    static final class WithProperty {
+        public static void main(String[] args) {
+            System.setProperty("example", "rebalance");
+            Launcher.main(args);
+        }
+    }
+
+    @Test
     void failedCheckGivesStatusOne() {
         Run run = Run.of((settings, report) -> {
             report.check("the books balance", false);
