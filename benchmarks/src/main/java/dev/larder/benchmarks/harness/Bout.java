@@ -1,5 +1,6 @@
 package dev.larder.benchmarks.harness;
 
+import org.openjdk.jmh.annotations.CompilerControl;
 import dev.larder.benchmarks.rows.Catalogue;
 import java.util.Objects;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -66,6 +67,8 @@ public class Bout {
 
         private long untimed;
 
+        /** Kept apart from JMH's loop, so that what the rehearsal had compiled is what is measured. */
+        @CompilerControl(CompilerControl.Mode.DONT_INLINE)
         void call(Work work) throws Exception {
             boolean timed = untimed-- == 0;
             long start = timed ? System.nanoTime() : 0;

@@ -1,5 +1,6 @@
 package dev.larder.benchmarks.rows;
 
+import redis.clients.jedis.HostAndPort;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -11,7 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToIntFunction;
 
-/** The ring of the real Jedis 3.10 jar, in a class loader of its own. It never connects. */
+/** The ring of the real Jedis 3.10 jar, in a class loader of its own. It connects to each shard, so all are given one server. */
 final class OldRing {
 
     private static final Path JAR = Path.of("benchmarks", "target", "old-jedis", "jedis-3.10.0.jar");
@@ -22,11 +23,11 @@ final class OldRing {
 
     private OldRing() {}
 
-    static ToIntFunction<String> of(int shards) throws ReflectiveOperationException {
+    static ToIntFunction<String> of(int shards, HostAndPort server) throws ReflectiveOperationException {
         Class<?> info = SHARDED.getClassLoader().loadClass("redis.clients.jedis.JedisShardInfo");
         List<Object> infos = new ArrayList<>();
         for (int i = 0; i < shards; i++) {
-            infos.add(info.getConstructor(String.class, int.class, String.class).newInstance("127.0.0.1", 1, "s" + i));
+            infos.add(info.getConstructor(String.class, int.class, String.class).newInstance(server.getHost(), server.getPort(), "s" + i));
         }
         Object ring = SHARDED.getConstructor(List.class).newInstance(infos);
         return key -> {
