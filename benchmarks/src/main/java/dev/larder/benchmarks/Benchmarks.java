@@ -49,7 +49,7 @@ public final class Benchmarks implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws IOException {
+    public Integer call() throws IOException, InterruptedException {
         Files.createDirectories(RESULTS);
         for (Row row : Catalogue.all()) {
             if (!row.id().matches(rows)) {
@@ -63,6 +63,12 @@ public final class Benchmarks implements Callable<Integer> {
                 Files.write(
                         RESULTS.resolve(row.id() + ".tsv"),
                         samples.stream().map(Sample::toLine).toList());
+            }
+        }
+        if ("scenarios".matches(rows)) {
+            System.out.println("scenarios: waiters on a cold key, and a frozen server");
+            if (!list) {
+                Scenarios.run();
             }
         }
         if (publish) {
