@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.larder.examples.service.Ledger.Sale;
+import dev.larder.inventory.IdConflictException;
 import dev.larder.inventory.Inventory;
 import dev.larder.inventory.Order;
 import dev.larder.inventory.Outcome;
@@ -59,8 +60,8 @@ public final class Checkout {
         }
         try {
             return sale.isPresent() ? status(sale.get()) : settle(inventory.reserve(order, hold));
-        } catch (IllegalArgumentException sameIdOtherCart) {
-            throw new Refusal(HTTP_CONFLICT, String.valueOf(sameIdOtherCart.getMessage()));
+        } catch (IdConflictException e) {
+            throw new Refusal(HTTP_CONFLICT, String.valueOf(e.getMessage()));
         }
     }
 
