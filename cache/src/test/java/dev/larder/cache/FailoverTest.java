@@ -1,6 +1,7 @@
 package dev.larder.cache;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static redis.clients.jedis.params.ClientKillParams.clientKillParams;
 
 import dev.larder.testkit.Deployment;
 import dev.larder.testkit.Deployment.Kind;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import redis.clients.jedis.Jedis;
+import redis.clients.jedis.args.ClientType;
 
 /** A server that goes back in time must not bring an invalidated value back. */
 class FailoverTest extends CacheFixture {
@@ -103,5 +105,32 @@ class FailoverTest extends CacheFixture {
         db.setPrice(1, 3);
         successor.call(jedis -> jedis.del("product:1"));
         assertSees(Variant.STRING_NEAR, cache, 1, 3);
+    }
+
+    @Test
+    void clusterFailoverToAReplicaThatMissedTheInvalidationBringsNothingBack() {
+        Deployment cluster = closing(Deployment.startWithReplicas(Kind.CLUSTER));
+        RedisServer primary = cluster.primaryOf("product:1");
+        RedisServer replica = cluster.replicaOf(primary);
+        var writer = cache(Variant.STRING, client(cluster));
+        var reader = cache(Variant.STRING_NEAR, client(cluster));
+        reader.getAll(ids(30));
+        warmNear(reader, 1L);
+        long replicated = primary.call(Jedis::dbSize);
+        await().until(() -> replica.call(Jedis::dbSize) == replicated);
+
+        primary.call(jedis -> jedis.aclSetUser("default", "-psync", "-sync")); // The replica cannot come back.
+        primary.call(jedis -> jedis.clientKill(clientKillParams().type(ClientType.REPLICA)));
+        Invalidation result = writer.update(ids(30), () -> ids(30).forEach(id -> db.setPrice(id, 2)));
+        primary.kill();
+        cluster.awaitFailover(primary);
+
+        assertThat(result.isDone()).isTrue();
+        assertThat(replica.call(Jedis::dbSize)).isEqualTo(replicated);
+        assertThat(writer.getAll(ids(30)).values()).extracting(Product::price).containsOnly(2L);
+        assertThat(reader.getAll(ids(30)).values()).extracting(Product::price).containsOnly(2L);
+        warmNear(reader, 1L);
+        writer.update(List.of(1L), () -> db.setPrice(1, 3));
+        assertSees(Variant.STRING_NEAR, reader, 1, 3);
     }
 }
