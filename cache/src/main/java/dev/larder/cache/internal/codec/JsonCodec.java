@@ -33,11 +33,13 @@ public final class JsonCodec<V> implements Codec<V> {
             .disable(DateTimeFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE, DateTimeFeature.NORMALIZE_DESERIALIZED_ZONE_ID)
             .disable(EnumFeature.READ_ENUMS_USING_TO_STRING, EnumFeature.WRITE_ENUMS_USING_TO_STRING)
             .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+            .addModule(Timestamps.module())
             .addModule(new SimpleModule("ordered-sets").addAbstractTypeMapping(Set.class, LinkedHashSet.class)));
 
     private final JavaType type;
     private final ObjectReader reader;
     private final ObjectWriter writer;
+    private final boolean customMapper;
 
     /** Uses a copy of {@code custom}, if there is one. */
     public JsonCodec(Type type, @Nullable JsonMapper custom) {
@@ -45,6 +47,7 @@ public final class JsonCodec<V> implements Codec<V> {
         this.type = mapper.constructType(type);
         this.reader = mapper.readerFor(this.type);
         this.writer = mapper.writerFor(this.type);
+        this.customMapper = custom != null;
     }
 
     /** Returns false for a type that is sure not to be written as a JSON object. */
@@ -55,9 +58,12 @@ public final class JsonCodec<V> implements Codec<V> {
                         || type.getRawClass().getName().startsWith("java."));
     }
 
+    /** Throws if the value would not come back as it is, so that a hit never differs from a miss. */
     @Override
     public byte[] encode(V value) {
-        return writer.writeValueAsBytes(value);
+        byte[] json = writer.writeValueAsBytes(value);
+        Likeness.require(value, decode(json), !customMapper);
+        return json;
     }
 
     @Override
