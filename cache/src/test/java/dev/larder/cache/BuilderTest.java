@@ -149,4 +149,14 @@ class BuilderTest extends CacheFixture {
     private static CacheBuilder<String, String> texts(String name) {
         return CacheAside.builder(name, String.class, String.class).loader(Optional::of);
     }
+
+    @Test
+    void primitiveKeyTypeIsItsWrapper() {
+        var cache = closing(CacheAside.builder("product", long.class, Product.class)
+                .loader(db::find)
+                .build(client()));
+
+        assertThat(cache.get(7L)).contains(Product.priced(7, 1));
+        assertThat(cli.keys("*")).containsExactly("product:7");
+    }
 }

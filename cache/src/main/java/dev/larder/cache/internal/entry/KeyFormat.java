@@ -1,6 +1,7 @@
 package dev.larder.cache.internal.entry;
 
 import dev.larder.cache.internal.support.Utf8;
+import java.lang.invoke.MethodType;
 import java.math.BigInteger;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -59,11 +60,13 @@ public final class KeyFormat<K> {
                     Arrays.stream(type.getEnumConstants()).collect(Collectors.toMap(name, key -> key));
             return new KeyFormat<>(prefix, name, constants::get);
         }
-        if (!PARSERS.containsKey(type)) {
+        Function<String, ?> parser =
+                PARSERS.get(MethodType.methodType(type).wrap().returnType());
+        if (parser == null) {
             throw new IllegalArgumentException("Keys of type " + type.getTypeName()
                     + " have no text form that is sure to be unique and stable; give the builder a keyFunction");
         }
-        return new KeyFormat<>(prefix, Object::toString, PARSERS.get(type));
+        return new KeyFormat<>(prefix, Object::toString, parser);
     }
 
     public Key prefix() {
