@@ -9,6 +9,9 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import redis.clients.jedis.params.SetParams;
@@ -246,5 +249,46 @@ class LoadingTest extends CacheFixture {
                 .singleElement()
                 .asString()
                 .startsWith("cmdstat_get:calls=1,");
+    }
+
+    @Test
+    void errorAfterTheLoadLeavesNoLease() {
+        var cache = cache(
+                Variant.STRING,
+                builder -> builder.ttlByValue(product -> {
+                    throw new NoClassDefFoundError("Tariff");
+                }));
+
+        assertThatThrownBy(() -> cache.getAll(ids(3))).isInstanceOf(NoClassDefFoundError.class);
+
+        assertThat(cli.keys("*")).isEmpty();
+    }
+
+    @Test
+    void readersWhoCannotBeGivenACopyLoadSideBySide() throws Exception {
+        Gate first = new Gate();
+        CountDownLatch sideBySide = new CountDownLatch(3);
+        AtomicInteger loads = new AtomicInteger();
+        var cache = closing(CacheAside.builder("untyped", Long.class, Object.class)
+                .lease(LONG)
+                .loader(id -> {
+                    if (loads.incrementAndGet() == 1) {
+                        first.pass();
+                    } else {
+                        sideBySide.countDown();
+                        sideBySide.await();
+                    }
+                    return Optional.of(id); // A Long in an Object cannot be stored.
+                })
+                .build(client()));
+        startUntil(first, () -> cache.get(1L));
+        var waiters = ids(3).stream().map(i -> start(() -> cache.get(1L))).toList();
+        await().until(() -> cache.stats().misses() == 4 && waiters.stream().allMatch(Caller::isWaitingForLoad));
+
+        first.open();
+
+        for (var waiter : waiters) {
+            assertThat(waiter.result()).contains(1L);
+        }
     }
 }

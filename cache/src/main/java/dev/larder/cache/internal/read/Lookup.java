@@ -31,6 +31,9 @@ final class Lookup<K, V> implements Keyed {
 
     long pttl = UNTIMED;
     boolean damaged;
+
+    /** It joined a load whose value the codec could not copy, so waiting for another would be in vain. */
+    boolean uncopyable;
     /** For a value that is to stay while it is loaded again, the highest PTTL at which that is due. */
     @Nullable
     Long dueAt;

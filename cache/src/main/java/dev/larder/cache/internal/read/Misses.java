@@ -132,7 +132,9 @@ final class Misses<K, V> {
         }
 
         private void place(Lookup<K, V> lookup) {
-            if (!lookup.reached || mode == Mode.ALONE) {
+            if (mode == Mode.ALONE || lookup.uncopyable) {
+                own.add(new Seat<>(lookup, flights.newUnleased(lookup.key())));
+            } else if (!lookup.reached) {
                 unavailable(lookup);
             } else if (flights.holderOf(lookup.entry.lease()) != null) {
                 heldByAnother(lookup, Objects.requireNonNull(lookup.entry.lease()));
@@ -183,17 +185,18 @@ final class Misses<K, V> {
         private void loadOwn() {
             List<Lookup<K, V>> lookups = new ArrayList<>(own.size());
             own.forEach(seat -> lookups.add(seat.lookup()));
-            List<Optional<V>> answers;
             try {
-                answers = loads.load(
-                        lookups, () -> own.forEach(seat -> seat.flight().start()));
+                store(loads.load(
+                        lookups, () -> own.forEach(seat -> seat.flight().start())));
             } catch (CacheException failure) {
                 fallBack(failure);
-                return;
             } catch (Error fatal) {
                 release();
                 throw fatal;
             }
+        }
+
+        private void store(List<Optional<V>> answers) {
             List<Fill> fills = new ArrayList<>(own.size());
             for (int i = 0; i < own.size(); i++) {
                 Seat<K, V> seat = own.get(i);
@@ -246,6 +249,7 @@ final class Misses<K, V> {
                 } else if (payload != null) {
                     lookup.answer = values.decode(payload);
                 }
+                lookup.uncopyable = lookup.isOpen();
                 counters.staleServed.add(answered.stale() ? 1 : 0);
             }
         }
