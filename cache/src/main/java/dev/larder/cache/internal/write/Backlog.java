@@ -2,6 +2,7 @@ package dev.larder.cache.internal.write;
 
 import dev.larder.cache.internal.entry.Key;
 import dev.larder.core.spi.Gateway;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -50,10 +51,10 @@ final class Backlog {
         return new Statement();
     }
 
-    /** The debts of one moment. */
+    /** The debts of one moment. {@code Map.copyOf} would throw at a key that is paid and added again meanwhile. */
     final class Statement {
-        final Map<Key, Object> owedKeys = Map.copyOf(keys);
-        private final Map<Integer, Object> owedGroups = Map.copyOf(groups);
+        final Map<Key, Object> owedKeys = new HashMap<>(keys);
+        private final Map<Integer, Object> owedGroups = new HashMap<>(groups);
 
         void paid(Key key) {
             keys.remove(key, owedKeys.get(key));
