@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import redis.clients.jedis.Jedis;
+import redis.clients.jedis.args.ClientPauseMode;
 import redis.clients.jedis.exceptions.JedisException;
 
 class OutageTest extends CacheFixture {
@@ -219,5 +220,23 @@ class OutageTest extends CacheFixture {
         FaultProxy nowhere = proxy();
         nowhere.refuse();
         proxy.redirect(nowhere.address());
+    }
+
+    @Test
+    void serverThatHasPausedItsWritesCostsOneTimeout() {
+        RedisServer own = closing(RedisServer.start());
+        var cache = cache(Variant.STRING, client(own.uri(), Duration.ofMillis(300)));
+        await().until(() -> cache.get(1L).isPresent() && cache.getIfPresent(1L).isPresent());
+
+        own.call(jedis -> jedis.clientPause(LONG.toMillis(), ClientPauseMode.WRITE));
+        cache.get(2L);
+
+        await().during(Duration.ofMillis(400)).atMost(Duration.ofSeconds(5)).until(() -> {
+            long before = cache.stats().bypasses();
+            cache.getIfPresent(2L);
+            return cache.stats().bypasses() > before;
+        });
+        own.call(Jedis::clientUnpause);
+        await().until(() -> cache.getIfPresent(1L).isPresent());
     }
 }

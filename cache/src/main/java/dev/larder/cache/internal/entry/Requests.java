@@ -68,6 +68,11 @@ public final class Requests {
         return Request.of(new CommandArguments(Command.PTTL).key(key));
     }
 
+    /** Changes nothing, but is a script, and so goes unanswered by a server that has paused only its writes. */
+    public static Request probe(Key key) {
+        return holders(List.of(new Hold(key, "")));
+    }
+
     /** Takes the lease of a missing key, at a fraction of a script's cost. The reply is null if the key exists. */
     public static Request claimMissing(Claim claim, Duration lease) {
         return Request.of(new CommandArguments(Command.SET)

@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
  * One breaker for each node, shared by a client's caches.
  *
  * <p>A breaker opens at the first call that its node does not answer. No caller is used to test the node: a background
- * thread reads the key that failed, and closes the breaker at any answer. That read is routed like any other, so it also
- * makes the client notice a failover.
+ * thread probes the key that failed, and closes the breaker at any answer. The probe is routed like any request, so it
+ * also makes the client notice a failover.
  */
 final class Breakers implements AutoCloseable {
 
@@ -69,7 +69,7 @@ final class Breakers implements AutoCloseable {
         try {
             do {
                 Deadline deadline = Deadline.after(gateway.timeout());
-                if (silentNode(gateway.call(Requests.timeToLive(key), deadline).failure()) == null) {
+                if (silentNode(gateway.call(Requests.probe(key), deadline).failure()) == null) {
                     LOG.info("Caches no longer bypass {}", node);
                     return;
                 }
