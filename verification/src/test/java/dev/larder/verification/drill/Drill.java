@@ -62,7 +62,7 @@ final class Drill {
     private static Report run(Plan plan, Path parent) throws Exception {
         Path folder = Files.createTempDirectory(Files.createDirectories(parent), plan.topology() + "-");
         Board board = new Board(folder);
-        Timeline timeline = new Timeline();
+        Timeline timeline = new Timeline(folder);
         try (Deployment deployment = Deployment.builder(plan.topology())
                         .replicas(1)
                         .proxied()
@@ -70,8 +70,6 @@ final class Drill {
                         .start();
                 Clients clients = new Clients(plan, folder, deployment.hocon(), board)) {
             return new Drill(plan, deployment, board, clients, timeline).run(folder);
-        } finally {
-            Files.write(folder.resolve("timeline.txt"), timeline.lines());
         }
     }
 

@@ -1,9 +1,12 @@
 package dev.larder.verification.drill.history;
 
-import java.util.Comparator;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.stream.Stream;
 
 /** What was done to the servers and clients, and when. Any thread may add to it. */
 public final class Timeline {
@@ -37,28 +40,37 @@ public final class Timeline {
     private final List<Span> hazards = new CopyOnWriteArrayList<>();
     private final List<Recovery> recoveries = new CopyOnWriteArrayList<>();
 
+    private final Path file;
+
+    /** Keeps a copy in the folder, for whoever looks into a failure. */
+    public Timeline(Path folder) {
+        file = folder.resolve("timeline.txt");
+    }
+
+    private Span endNow(String what, long from) {
+        Span span = new Span(what, from, System.nanoTime());
+        try {
+            Files.writeString(file, span + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return span;
+    }
+
     public void addFault(String name, long from) {
-        faults.add(new Span(name, from, System.nanoTime()));
+        faults.add(endNow(name, from));
     }
 
     public void addHazard(Hazard hazard, long from) {
-        hazards.add(new Span(hazard.name(), from, System.nanoTime()));
+        hazards.add(endNow(hazard.name(), from));
     }
 
     public void addRecovery(String fault, long from, List<Integer> seats) {
-        recoveries.add(new Recovery(new Span("recovery from " + fault, from, System.nanoTime()), seats));
+        recoveries.add(new Recovery(endNow("recovery from " + fault, from), seats));
     }
 
     public List<Span> faults() {
         return faults;
-    }
-
-    public List<String> lines() {
-        return Stream.of(faults.stream(), hazards.stream(), recoveries.stream().map(Recovery::span))
-                .flatMap(spans -> spans)
-                .sorted(Comparator.comparingLong(Span::from))
-                .map(Span::toString)
-                .toList();
     }
 
     public List<Recovery> recoveries() {
