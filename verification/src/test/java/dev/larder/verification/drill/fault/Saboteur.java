@@ -4,6 +4,7 @@ import dev.larder.core.spi.Info;
 import dev.larder.testkit.Deployment;
 import dev.larder.testkit.Deployment.Kind;
 import dev.larder.testkit.FaultProxy;
+import dev.larder.testkit.Race;
 import dev.larder.testkit.RedisServer;
 import dev.larder.testkit.SlotMove;
 import dev.larder.verification.drill.history.Timeline;
@@ -67,12 +68,7 @@ public final class Saboteur {
         switch (fault) {
             case CUT_CONNECTIONS -> repeat(3, proxy::cutConnections);
             case CUT_REPLIES -> repeat(6, () -> REQUESTS.forEach(proxy::cutReplyTo));
-            case LATE_REQUESTS -> {
-                List<FaultProxy.Stall> stalls =
-                        REQUESTS.stream().map(proxy::stallNextRequest).toList();
-                sleep(600, 1_500);
-                stalls.forEach(FaultProxy.Stall::release);
-            }
+            case LATE_REQUESTS -> stall(proxy);
             case DELAY -> during(() -> proxy.delay(Duration.ofMillis(random.nextLong(5, 400))), 400, 900);
             case SILENCE ->
                 during(any(List.of(proxy::goSilent, proxy::holdReplies, proxy::holdRequests)), 1_700, 1_900);
@@ -94,6 +90,17 @@ public final class Saboteur {
                 Stream.of(STOCK, any(PlainWork.LISTS), "string:" + random.nextInt(16))
                         .forEach(this::migrate);
         }
+    }
+
+    /** Releases all at once, since one stalled request may be queued behind another. */
+    private void stall(FaultProxy proxy) {
+        List<FaultProxy.Stall> stalls =
+                REQUESTS.stream().map(proxy::stallNextRequest).toList();
+        sleep(600, 1_500);
+        Race.run(stalls.size(), i -> {
+            stalls.get(i).release();
+            return i;
+        });
     }
 
     /** A server that was a replica has a whole append-only file only when it has rewritten it. */
