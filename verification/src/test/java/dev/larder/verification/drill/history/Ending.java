@@ -20,7 +20,8 @@ public enum Ending {
     /** Something happened that the contract does not provide for. */
     SURPRISE;
 
-    private static final Pattern NOT_RUN = Pattern.compile("^(OOM|READONLY|LOADING|EXECABORT)\\b");
+    /** Redis 6.2 puts a script's error after a preamble. */
+    private static final Pattern NOT_RUN = Pattern.compile("(^|: -)(OOM|READONLY|LOADING|EXECABORT)\\b");
 
     public static Ending of(Throwable failure) {
         if (failure instanceof OutcomeUnknownException) {
