@@ -110,7 +110,6 @@
       <!-- JMH forks JVMs, so benchmarks/run starts it from a plain class path and not inside Maven. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.11.0</version>
         <executions>
           <execution>
             <id>old-ring</id>

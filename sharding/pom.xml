@@ -39,7 +39,6 @@
       <!-- The real ShardedJedis, for tests to load in isolation. As dependencies they would clash with today's Jedis. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.11.0</version>
         <executions>
           <execution>
             <id>copy-old-jedis</id>

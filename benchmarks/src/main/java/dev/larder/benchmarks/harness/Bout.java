@@ -1,9 +1,9 @@
 package dev.larder.benchmarks.harness;
 
-import org.openjdk.jmh.annotations.CompilerControl;
 import dev.larder.benchmarks.rows.Catalogue;
 import java.util.Objects;
 import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.CompilerControl;
 import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;

@@ -62,7 +62,8 @@ public record Match(Row row, int forks, String contenders, List<String> jvmArgum
     }
 
     private Sample fork(String contender, List<String> venue) {
-        List<String> arguments = new ArrayList<>(List.of("-Xms1g", "-Xmx1g", "-XX:+UseTransparentHugePages", "-XX:+AlwaysPreTouch"));
+        List<String> arguments =
+                new ArrayList<>(List.of("-Xms1g", "-Xmx1g", "-XX:+UseTransparentHugePages", "-XX:+AlwaysPreTouch"));
         arguments.addAll(venue);
         arguments.addAll(jvmArguments);
         if (row.isVirtual()) {

@@ -25,7 +25,8 @@ final class Rehearsal {
         for (int round = 0; round < MOST_ROUNDS && quietRounds < 3; round++) {
             long compiled = compiler.getTotalCompilationTime();
             long end = System.nanoTime() + ROUND.toNanos();
-            int callers = round % 3 == 1 || row.venue() == Venue.DELAYED ? row.threads() : Math.min(CALLERS, row.threads());
+            int callers =
+                    round % 3 == 1 || row.venue() == Venue.DELAYED ? row.threads() : Math.min(CALLERS, row.threads());
             Race.run(callers, row.isVirtual() ? Threads.virtualIfAvailable() : Threads.platform(), caller -> {
                 Bout.Stopwatch stopwatch = new Bout.Stopwatch();
                 while (System.nanoTime() - end < 0) {

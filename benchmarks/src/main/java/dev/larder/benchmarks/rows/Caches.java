@@ -104,7 +104,6 @@ record Caches(Stage stage, Product template) {
     Function<Long, Product> redissonLocalMap() {
         RLocalCachedMap<Long, Product> map = stage.redisson()
                 .getLocalCachedMap(LocalCachedMapOptions.<Long, Product>name("product")
-                        .cacheProvider(LocalCachedMapOptions.CacheProvider.CAFFEINE)
                         .useObjectAsCacheKey(true)
                         .cacheSize(NEAR_ENTRIES)
                         .timeToLive(TTL));

@@ -76,7 +76,10 @@ final class NodeRows {
                         .larder(stage -> routes(ShardingStrategy.slots(IntStream.range(0, RING_SHARDS)
                                 .mapToObj(i -> Shard.named("s" + i))
                                 .toList())::shardOf))
-                        .peer("ShardedJedis 3.10", stage -> routes(OldRing.of(RING_SHARDS, stage.addresses().get(0))))
+                        .peer(
+                                "ShardedJedis 3.10",
+                                stage -> routes(OldRing.of(
+                                        RING_SHARDS, stage.addresses().get(0))))
                         .target(2),
                 new Row("rebalance", "Rebalance 2 shards to 3, keys moved", 1)
                         .at(Venue.SHARDS)

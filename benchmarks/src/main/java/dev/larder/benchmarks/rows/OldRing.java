@@ -1,6 +1,5 @@
 package dev.larder.benchmarks.rows;
 
-import redis.clients.jedis.HostAndPort;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -11,6 +10,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToIntFunction;
+import org.slf4j.Logger;
+import redis.clients.jedis.HostAndPort;
 
 /** The ring of the real Jedis 3.10 jar, in a class loader of its own. It connects to each shard, so all are given one server. */
 final class OldRing {
@@ -27,7 +28,8 @@ final class OldRing {
         Class<?> info = SHARDED.getClassLoader().loadClass("redis.clients.jedis.JedisShardInfo");
         List<Object> infos = new ArrayList<>();
         for (int i = 0; i < shards; i++) {
-            infos.add(info.getConstructor(String.class, int.class, String.class).newInstance(server.getHost(), server.getPort(), "s" + i));
+            infos.add(info.getConstructor(String.class, int.class, String.class)
+                    .newInstance(server.getHost(), server.getPort(), "s" + i));
         }
         Object ring = SHARDED.getConstructor(List.class).newInstance(infos);
         return key -> {
@@ -41,7 +43,8 @@ final class OldRing {
 
     private static Class<?> load() {
         try {
-            return new URLClassLoader(new URL[] {JAR.toUri().toURL()}, ClassLoader.getPlatformClassLoader())
+            URL logging = Logger.class.getProtectionDomain().getCodeSource().getLocation();
+            return new URLClassLoader(new URL[] {JAR.toUri().toURL(), logging}, ClassLoader.getPlatformClassLoader())
                     .loadClass("redis.clients.jedis.util.Sharded");
         } catch (MalformedURLException | ClassNotFoundException e) {
             throw new LinkageError("Cannot load " + JAR, e);
