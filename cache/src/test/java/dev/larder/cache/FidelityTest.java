@@ -9,6 +9,7 @@ import com.fasterxml.jackson.annotation.JsonManagedReference;
 import dev.larder.core.Redis;
 import java.math.BigDecimal;
 import java.sql.Timestamp;
+import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Date;
 import java.util.List;
@@ -56,6 +57,9 @@ class FidelityTest extends CacheFixture {
 
         @JsonIgnore
         int views;
+
+        @JsonIgnore
+        List<Line> history = new ArrayList<>();
     }
 
     static final class Line {
@@ -122,6 +126,24 @@ class FidelityTest extends CacheFixture {
         assertThat(cached(new TypeReference<Formatted>() {}, new Formatted(PRECISE))
                         .day())
                 .isBefore(PRECISE);
+    }
+
+    @Test
+    void collectionThatIsLeftOutIsNotTouched() {
+        Cart cart = new Cart();
+        cart.history = new AbstractList<>() {
+            @Override
+            public Line get(int index) {
+                throw new IllegalStateException("not fetched");
+            }
+
+            @Override
+            public int size() {
+                throw new IllegalStateException("not fetched");
+            }
+        };
+
+        assertThat(cached(new TypeReference<Cart>() {}, cart).history).isEmpty();
     }
 
     private <V> void assertNotCached(TypeReference<V> type, V value) {

@@ -47,8 +47,10 @@ final class Likeness {
         new Likeness().compare(value, copy, "The value", sameContents);
     }
 
+    /** Looks only at what the copy has, since touching a collection that was left out could make an ORM fetch it. */
+    @SuppressWarnings("ReferenceEquality") // An enum constant is its own copy.
     private void compare(@Nullable Object value, @Nullable Object copy, Object place, boolean sameContents) {
-        if (value == null || copy == null) {
+        if (value == null || copy == null || value == copy) {
             return;
         }
         if (value instanceof Map<?, ?> map && copy instanceof Map<?, ?> other) {
@@ -74,7 +76,7 @@ final class Likeness {
     }
 
     private void compareEntries(Map<?, ?> map, Map<?, ?> other, Object place, boolean sameContents) {
-        if (map.size() != other.size()) {
+        if (other.isEmpty() || map.size() != other.size()) {
             return;
         }
         map.forEach((key, value) -> {
@@ -87,7 +89,7 @@ final class Likeness {
 
     private void compareItems(Collection<?> items, Collection<?> others, Object place, boolean sameContents) {
         boolean ordered = others instanceof List || others instanceof LinkedHashSet || others instanceof SortedSet;
-        if (ordered && items.size() == others.size()) {
+        if (ordered && !others.isEmpty() && items.size() == others.size()) {
             Iterator<?> copies = others.iterator();
             items.forEach(item -> compare(item, copies.next(), place, sameContents));
         }
