@@ -4,15 +4,21 @@ import static dev.larder.inventory.Shop.key;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import redis.clients.jedis.Jedis;
+import redis.clients.jedis.params.XAddParams;
 
-/** Stands in for the passing of time, by moving the stored times of the test inventory into the past. */
+/** Stands in for the passing of time, by moving the stored times of the test inventory. */
 final class Ageing {
 
     private static final byte[] HEAD = {};
+    private static final int EPOCH_AT = 21;
     private static final int NEXT_EXPIRY_AT = 77;
     private static final int NEXT_PRUNE_AT = 85;
     private static final int RECORD_UNTIL_AT = 9;
+    private static final int ENTRY_UNTIL_AT = 24;
 
     private Ageing() {}
 
@@ -31,6 +37,26 @@ final class Ageing {
     static void dropFirstEntry(Jedis raw) {
         raw.xdel(key("journal"), raw.xrange(key("journal"), "-", "+", 1).get(0).getID());
         backdateHead(raw, NEXT_PRUNE_AT);
+    }
+
+    /** Makes the journal's only entry due for pruning. */
+    static void outliveFirstEntry(Jedis raw) {
+        byte[] journal = key("journal").getBytes(UTF_8);
+        List<?> entry = (List<?>)
+                raw.xrange(journal, new byte[] {'-'}, new byte[] {'+'}).get(0);
+        List<?> fields = (List<?>) entry.get(1);
+        byte[] aged = withPastAt((byte[]) fields.get(1), ENTRY_UNTIL_AT);
+        raw.xadd(journal, XAddParams.xAddParams().maxLen(1), Map.of((byte[]) fields.get(0), aged));
+        backdateHead(raw, NEXT_PRUNE_AT);
+    }
+
+    /** Makes the current epoch one that began on a server whose clock is a day ahead. Nobody may have seen it yet. */
+    static void postdateEpoch(Jedis raw) {
+        byte[] stock = key("stock").getBytes(UTF_8);
+        byte[] head = raw.hget(stock, HEAD);
+        ByteBuffer numbers = ByteBuffer.wrap(head);
+        numbers.putDouble(EPOCH_AT, numbers.getDouble(EPOCH_AT) + TimeUnit.DAYS.toMicros(1));
+        raw.hset(stock, HEAD, head);
     }
 
     private static void backdateHead(Jedis raw, int offset) {

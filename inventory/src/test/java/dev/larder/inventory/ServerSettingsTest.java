@@ -168,6 +168,17 @@ class ServerSettingsTest {
         assertThatThrownBy(() -> openAs(PERMISSIONS + " -" + command)).isInstanceOf(JedisDataException.class);
     }
 
+    @Test
+    void missingPermissionThatOnlyPruningNeedsFailsAnOrderBeforeAnyWrite() {
+        Inventory sale = openAs(PERMISSIONS + " -xinfo");
+        sale.define("phone", 1);
+        Ageing.outliveFirstEntry(raw);
+
+        assertThatThrownBy(() -> sale.deduct("phone", 1)).isInstanceOf(JedisDataException.class);
+
+        assertThat(shop.open(server.uri()).level("phone").sold()).isZero();
+    }
+
     private Inventory openAs(String permissions) {
         raw.aclSetUser("shop", ("on >secret " + permissions).split(" ", -1));
         RedisSettings settings = RedisSettings.from(server.uri()).toBuilder()

@@ -49,6 +49,14 @@ if advanced then
   sequence = sequence + 1
 end
 
+-- Whatever has to be read is read before the first write, so that a failure leaves nothing half done.
+local trim_to = trims and tonumber(pruned_to:match('%d+'))
+if trim_to then
+  for _, start in pairs(unacknowledged(JOURNAL)) do
+    trim_to = math.min(trim_to, tonumber(start:match('%d+')))
+  end
+end
+
 if dirty then
   if new_holds or ended_holds then
     call('ZCARD', HOLDS) -- fails now, not halfway, if the key has another type
@@ -99,12 +107,8 @@ if dirty then
   end
 end
 
-if trims then
-  local oldest = tonumber(pruned_to:match('%d+'))
-  for _, start in pairs(unacknowledged(JOURNAL)) do
-    oldest = math.min(oldest, tonumber(start:match('%d+')))
-  end
-  call('XTRIM', JOURNAL, 'MINID', '~', string.format('%.0f', oldest), 'LIMIT', 1000)
+if trim_to then
+  call('XTRIM', JOURNAL, 'MINID', '~', string.format('%.0f', trim_to), 'LIMIT', 1000)
 end
 if after_commit then
   after_commit()
