@@ -121,6 +121,25 @@ class ReplicationTest {
     }
 
     @Test
+    void groupIsRegisteredOnlyOnceTheReplicaHasIt() {
+        Inventory hasty = shop.open(front.uri(), SHORT, InventorySettings.defaults());
+        replication.holdReplies();
+
+        assertThatThrownBy(() -> hasty.journal().consumer("ledger", "one"))
+                .isInstanceOf(JedisConnectionException.class);
+    }
+
+    @Test
+    void groupThatWasRefusedDoesNotHoldTheJournalBack() {
+        Inventory strict =
+                shop.open(primary.uri(), PATIENT, InventorySettings.defaults().withMinReplicas(2));
+
+        assertThatThrownBy(() -> strict.journal().consumer("ledger", "one")).isInstanceOf(NotSentException.class);
+
+        assertThat(shop.own(primary.client()).xinfoGroups(key("journal"))).isEmpty();
+    }
+
+    @Test
     void withItsReplicaGoneAPrimaryRefusesBeforeItWritesEvenAfterARestart() {
         replica.kill();
         primary.stop();

@@ -43,15 +43,14 @@ local function take_over(pending, consumer, patience)
   return page
 end
 
--- Also brings back a group that Redis has lost.
-local function register()
-  if not unacknowledged(JOURNAL)[group] then
-    call('XGROUP', 'CREATE', JOURNAL, group, '0', 'MKSTREAM')
-    promised = true
-  end
+local function create_group()
+  call('XGROUP', 'CREATE', JOURNAL, group, '0', 'MKSTREAM')
 end
 
-actions.join = register
+-- A group is a promise to trim nothing that it needs, so it is created only if the replicas allow, and waits for them.
+function actions.join()
+  promised, after_commit = true, not unacknowledged(JOURNAL)[group] and create_group
+end
 
 function actions.leave()
   if unacknowledged(JOURNAL)[group] then
@@ -72,13 +71,16 @@ function actions.range(after)
 end
 
 function actions.take(_, consumer, patience)
-  register()
+  if not unacknowledged(JOURNAL)[group] then
+    status = 'A' -- Redis has lost the group, or it was removed.
+    return actions.join()
+  end
   local pending = call('XPENDING', JOURNAL, group, '-', '+', PAGE_ENTRIES + STEP)
   local page = #pending > 0 and take_over(pending, consumer, tonumber(patience)) or fill_page(function()
     local streams = call('XREADGROUP', 'GROUP', group, consumer, 'COUNT', STEP, 'STREAMS', JOURNAL, '>')
     return streams and streams[1][2] or {}
   end)
-  promised = promised or #page > 0
+  promised = #page > 0
   return page
 end
 
