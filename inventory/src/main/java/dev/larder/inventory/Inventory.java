@@ -186,8 +186,9 @@ public interface Inventory {
 
     /**
      * Sets the inventory right from the shop's records, and ends a halt. The stock put in and the limits become the
-     * books'; sales and refunds become those of the books and of Redis together; levels and customers' counts follow
-     * from that. The inventory is halted meanwhile, and stays so if this fails: call it again.
+     * books', less write-offs that only Redis has; sales and refunds become those of the books and of Redis together;
+     * levels and customers' counts follow from that. The inventory is halted meanwhile, and stays so if this fails:
+     * call it again.
      *
      * @throws IllegalArgumentException if the books lack a SKU, the sale of a refund, or sales that Redis has pruned
      */

@@ -90,6 +90,46 @@ class GoingBackInTimeTest {
     }
 
     @Test
+    void lossOnAServerWhoseClockWasAheadStaysReconciled() {
+        Ageing.postdateEpoch(shop.own(server.client()));
+        Inventory witness = shop.open(server.uri());
+        sell(witness, "lost", 1).forEach(books::sale);
+        server.restart();
+        assertThatThrownBy(() -> witness.deduct("phone", 1)).isInstanceOf(InventoryHaltedException.class);
+
+        shop.open(server.uri()).reconcile(books);
+
+        assertThat(witness.deduct("phone", 1)).isInstanceOf(Outcome.Sold.class);
+    }
+
+    @Test
+    void writeOffThatTheBooksLackIsNotPutBackOnSale() {
+        sell(old, "o", 2).forEach(books::sale);
+        Refund listed = Refund.of("listed", "o0").line("phone", 1).withoutRestocking();
+        old.refund(listed);
+        old.refund(Refund.of("unlisted", "o1").line("phone", 1).withoutRestocking());
+        Books behind = new Books().item(Item.of("phone", 29)).refund(listed);
+        books.sales().forEach(behind::sale);
+
+        old.reconcile(behind);
+        old.reconcile(behind);
+
+        assertThat(old.level("phone")).isEqualTo(new Level("phone", 28, 0, 0));
+        assertBooksBalance(old);
+    }
+
+    @Test
+    void journalStaysReadableWhenWriteOffsOfAnOversaleLeaveNegativeStock() {
+        Order order = order("o", "console", 2).customer("c");
+        old.reconcile(books.item(Item.of("console", 1).limitPerCustomer(2)).sale(order));
+        old.refund(Refund.of("r", "o").line("console", 2).withoutRestocking());
+
+        old.define(Item.of("console", 1).limitPerCustomer(3));
+
+        assertThat(Shop.movements(old)).endsWith(new Movement.Limited("console", 3));
+    }
+
+    @Test
     void everythingComesBackAfterAFlush() {
         Item console = Item.of("console", 12).limitPerCustomer(2);
         Order order = order("o", "console", 2).customer("c");

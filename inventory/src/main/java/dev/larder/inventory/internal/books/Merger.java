@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /**
  * Works out what an inventory should hold, from the shop's books and what Redis still has. Does no I/O.
@@ -51,6 +52,7 @@ final class Merger {
         Map<String, Refund> allRefunds = new HashMap<>(refunds);
         books.refunds().forEach(refund -> allRefunds.put(refund.id(), refund));
         applyRefunds(allRefunds.values());
+        writeOffUnlisted(refunds.values());
         orders.values().forEach(tally::add);
         cancelHoldsOfSoldUnits();
     }
@@ -155,6 +157,17 @@ final class Merger {
                 }
             }
         });
+    }
+
+    /** The books' stock still includes units whose write-off they have not heard of, and those must not be sold. */
+    private void writeOffUnlisted(Collection<Refund> stored) {
+        Set<String> listed = books.refunds().stream().map(Refund::id).collect(Collectors.toSet());
+        stored.stream()
+                .filter(refund -> !refund.restock() && !listed.contains(refund.id()))
+                .flatMap(refund -> refund.lines().stream())
+                .forEach(line -> items.computeIfPresent(
+                        line.sku(),
+                        (sku, item) -> new Item(sku, Math.max(0, item.quantity() - line.quantity()), item.limit())));
     }
 
     private void rewrite(Order sale, List<Line> refunded) {

@@ -54,10 +54,13 @@ public record StreamEntry(String id, List<JournalEntry> movements) {
     }
 
     private static Movement ofItem(char kind, StoredItem stored) {
-        Item item = Item.of(stored.level().sku(), stored.stocked());
+        String sku = stored.level().sku();
         return switch (kind) {
-            case 'D' -> new Movement.Defined(stored.limit() > 0 ? item.limitPerCustomer(stored.limit()) : item);
-            case 'L' -> new Movement.Limited(item.sku(), stored.limit());
+            case 'D' -> {
+                Item item = Item.of(sku, stored.stocked());
+                yield new Movement.Defined(stored.limit() > 0 ? item.limitPerCustomer(stored.limit()) : item);
+            }
+            case 'L' -> new Movement.Limited(sku, stored.limit());
             default -> new Movement.Reconciled(stored.level());
         };
     }

@@ -60,6 +60,7 @@ for at = marks_at, #ARGV[1], 16 do
   end
   if reached < seen_sequence and seen_epoch >= forgiven and halted ~= 1 then
     halted, epoch_over, deleted, advanced = 1, 1, 0, true
+    micros = math.max(micros, seen_epoch + 1) -- The next epoch must follow that one, even if its clock was ahead.
   end
 end
 
