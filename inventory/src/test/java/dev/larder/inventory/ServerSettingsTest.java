@@ -102,6 +102,25 @@ class ServerSettingsTest {
     }
 
     @Test
+    void restartFromASnapshotIsNotTakenForAPromotionHoweverMuchIsWrittenSince() {
+        RedisServer replica = shop.server();
+        replica.replicaOf(server.address());
+        Inventory sale = shop.open(server.uri());
+        sale.define("phone", 1);
+        raw.save();
+        replica.kill();
+        server.restart();
+        Jedis neighbour = shop.own(server.client());
+        for (int i = 0; i < 30; i++) {
+            neighbour.set("overruns the backlog", "x".repeat(100_000));
+        }
+
+        assertThatThrownBy(() -> shop.open(server.uri()).deduct("phone", 1))
+                .isInstanceOf(NotSentException.class)
+                .hasMessageContaining("min-replicas");
+    }
+
+    @Test
     void backupIsNotTakenForAReplica() {
         try (Jedis backup = server.client()) {
             backup.getConnection().sendCommand(() -> "SYNC".getBytes(UTF_8));

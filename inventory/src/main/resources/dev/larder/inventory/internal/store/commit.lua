@@ -14,8 +14,10 @@ if (dirty or promised) and (inspected ~= now or replicas > 0 or min_replicas > 0
   local second = info:match('second_repl_offset:(%d+)')
   -- Another replication id means a restart or a promotion, either of which may have undone writes.
   if id ~= primary then
-    -- A promotion uses a replica up, and leaves a second offset. So can a restart, but then the backlog starts there.
-    if second and second ~= info:match('repl_backlog_first_byte_offset:(%d+)') then
+    -- A promotion uses a replica up, and leaves a second offset. From 7.0 so can a restart, but then the backlog starts
+    -- there until it overflows, and the server has received no replication (which 7.0.0 does not report).
+    if second and second ~= info:match('repl_backlog_first_byte_offset:(%d+)')
+      and not call('INFO', 'stats'):find('total_net_repl_input_bytes:0', 1, true) then
       replicas = math.max(replicas - 1, 0)
     end
     primary, epoch_over = id, 1
