@@ -146,7 +146,7 @@ class OutageTest extends CacheFixture {
         cutOff(proxy);
         cache.invalidate(1L);
 
-        FaultProxy.Stall probe = proxy.stallNextRequest("PTTL");
+        FaultProxy.Stall probe = proxy.stallNextRequest("EVAL");
         proxy.redirect(server.address());
         probe.awaitHeld();
         redis.close();

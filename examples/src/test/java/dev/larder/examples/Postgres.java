@@ -25,6 +25,7 @@ final class Postgres {
     /** The shell waits on its input, which closes when this JVM dies. */
     private static final String SCRIPT = """
             trap '' HUP INT PIPE
+            PATH=/usr/bin:/bin
             folder=$(mktemp -d /tmp/larder-postgres-XXXXXX) && cd "$folder" || exit
             "$1/initdb" -D data -U larder -A trust -E UTF8 --no-locale --no-sync &&
               "$1/pg_ctl" -D data -l log -w start </dev/null \\
