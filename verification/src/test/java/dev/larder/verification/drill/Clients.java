@@ -24,6 +24,7 @@ final class Clients implements AutoCloseable {
 
     private static final int NOBODY = -1;
     private static final int INTERRUPTS = 150;
+    private static final Duration LONGEST_START = Duration.ofMinutes(2);
     private static final Duration CLERKS_TIMEOUT = Duration.ofSeconds(30);
 
     private record Child(Caller caller, ChildJvm jvm) {}
@@ -58,7 +59,7 @@ final class Clients implements AutoCloseable {
         for (int seat = 0; seat < here; seat++) {
             crews.add(connect(new Caller(seat, 0), Terms.TIMEOUT));
         }
-        children.forEach(child -> child.jvm().awaitLine(ClientMain.WORKING));
+        children.forEach(Clients::awaitStart);
         crews.forEach(crew -> crew.start(plan.size().workers(), plan.size().pace()));
     }
 
@@ -110,7 +111,14 @@ final class Clients implements AutoCloseable {
         Child successor =
                 launch(new Caller(child.caller().seat(), child.caller().life() + 1));
         children.set(children.indexOf(child), successor);
-        successor.jvm().awaitLine(ClientMain.WORKING);
+        awaitStart(successor);
+    }
+
+    /** On a machine that is short of CPU, a JVM can take longer to start than the testkit waits. */
+    private static void awaitStart(Child child) {
+        ChildJvm jvm = child.jvm();
+        Waits.within(LONGEST_START, () -> !jvm.isAlive() || jvm.lines().contains(ClientMain.WORKING));
+        jvm.awaitLine(ClientMain.WORKING);
     }
 
     private void bury(Child child) throws IOException {

@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Larder, with its default settings but for shorter times. */
@@ -50,6 +51,17 @@ public final class LarderSubject implements Subject {
         InventorySettings stock = InventorySettings.defaults().withTakeoverAfter(Duration.ofMillis(500));
         sale = Waits.despiteFaults(() -> Inventory.open(redis, Catalogue.SALE, stock));
         ledger = Waits.despiteFaults(() -> sale.journal().consumer(LEDGER, "seat" + caller.seat()));
+        warmUp(strings, 0);
+        warmUp(hashes, CacheWork.ROWS);
+    }
+
+    /** Loading Jackson's classes takes a starved JVM seconds, and is not a wait for Redis that a timeout covers. */
+    private static void warmUp(CacheAside<Integer, Row> cache, int firstRow) {
+        List<Integer> rows = IntStream.range(0, CacheWork.ROWS)
+                .mapToObj(row -> firstRow + row)
+                .toList();
+        cache.getAll(rows);
+        cache.getAll(rows);
     }
 
     private CacheBuilder<Integer, Row> cache(String name) {
