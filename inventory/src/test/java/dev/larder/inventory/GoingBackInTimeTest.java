@@ -15,6 +15,7 @@ import static org.assertj.core.api.Assertions.entry;
 import dev.larder.testkit.FaultProxy;
 import dev.larder.testkit.RedisServer;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -74,6 +75,23 @@ class GoingBackInTimeTest {
         }
 
         assertThat(old.deduct("phone", 1)).isInstanceOf(Outcome.Sold.class);
+    }
+
+    @Test
+    void scanThatMeetsAnotherServerHalfwaySkipsNothing() {
+        old.defineAll(
+                IntStream.range(1, 2000).mapToObj(i -> Item.of("sku" + i, 1)).toList());
+        server.call(Jedis::save);
+        List<String> seen = new ArrayList<>();
+
+        old.scan().forEach(level -> {
+            seen.add(level.sku());
+            if (seen.size() == 1000) {
+                server.restart();
+            }
+        });
+
+        assertThat(Set.copyOf(seen).size()).isEqualTo(seen.size()).isEqualTo(2000);
     }
 
     @Test

@@ -18,13 +18,16 @@ function actions.levels()
 end
 
 -- What upkeep has changed in this call is not in Redis yet, so the page is corrected from the books.
+-- Each process of Redis orders a hash in its own way, so a cursor names its server, and another server starts over.
 local function scan(key, current)
-  local page = call('HSCAN', key, ARGV[rest + 1], 'COUNT', PAGE)
+  local server = call('INFO', 'server'):match('run_id:(%x+)')
+  local issuer, cursor = ARGV[rest + 1]:match('(%x+):(%d+)')
+  local page = call('HSCAN', key, issuer == server and cursor or '0', 'COUNT', PAGE)
   local found = page[2]
   for i = 1, #found, 2 do
     found[i + 1] = current(found[i]) or found[i + 1]
   end
-  reply[3], reply[4] = page[1], found
+  reply[3], reply[4] = page[1] == '0' and '0' or server .. ':' .. page[1], found
 end
 
 function actions.items()
