@@ -1,8 +1,10 @@
 package dev.larder.testkit;
 
+import dev.larder.testkit.internal.waiting.Await;
 import java.util.Comparator;
 import java.util.List;
 import redis.clients.jedis.Jedis;
+import redis.clients.jedis.exceptions.JedisDataException;
 
 /** The cluster as one node sees it: its answer to {@code CLUSTER NODES}. */
 record ClusterView(List<Member> members) {
@@ -26,11 +28,23 @@ record ClusterView(List<Member> members) {
     }
 
     static ClusterView from(RedisServer server) {
-        return new ClusterView(server.call(Jedis::clusterNodes)
+        return new ClusterView(nodesOf(server)
                 .lines()
                 .map(Member::parse)
                 .sorted(Comparator.comparing(Member::id))
                 .toList());
+    }
+
+    /** A replica refuses the command while it loads its primary's data. */
+    private static String nodesOf(RedisServer server) {
+        try {
+            return server.call(Jedis::clusterNodes);
+        } catch (JedisDataException loading) {
+            Await.until(
+                    server + " has loaded its data",
+                    () -> server.call(Jedis::ping).equals("PONG"));
+            return server.call(Jedis::clusterNodes);
+        }
     }
 
     /** The node's epoch, or -1 if it is not a primary. */

@@ -105,12 +105,18 @@ final class SentinelFormation implements Formation {
 
     @Override
     public void beginFailover(RedisServer primary, RedisServer replica) {
+        String port = Integer.toString(fleet.publicAddress(primary).getPort());
+        // A sentinel gives a failover up if the replica is slow to answer, so it may have to be asked again.
         Await.until(
-                "a sentinel agrees to replace " + primary,
-                () -> runningSentinels()
-                        .get(0)
-                        .call(jedis -> jedis.sentinelFailover(MASTER))
-                        .equals("OK"));
+                "a sentinel has replaced " + primary,
+                () -> runningSentinels().get(0).call(jedis -> {
+                    Map<String, String> master = jedis.sentinelMaster(MASTER);
+                    boolean replaced = !port.equals(master.get("port"));
+                    if (!replaced && !master.getOrDefault("flags", "").contains("failover_in_progress")) {
+                        jedis.sentinelFailover(MASTER);
+                    }
+                    return replaced;
+                }));
     }
 
     @Override
