@@ -18,7 +18,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
  */
 public record Match(Row row, int forks, String contenders, List<String> jvmArguments, Consumer<Sample> progress) {
 
-    private static final double FAR_BEHIND = 0.75;
+    private static final double FAR_BEHIND = 0.8;
     private static final TimeValue WARM_UP = TimeValue.milliseconds(500);
     private static final TimeValue MEASUREMENT = TimeValue.milliseconds(1500);
 

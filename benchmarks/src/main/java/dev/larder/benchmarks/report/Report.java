@@ -112,7 +112,7 @@ public final class Report {
     }
 
     private static String rate(Forks forks) {
-        return number(forks.rate()) + " ±" + Math.round(100 * forks.spread()) + "%";
+        return number(forks.rate()) + (forks.samples().size() > 1 ? " ±" + Math.round(100 * forks.spread()) + "%" : "");
     }
 
     /** Rounds down, so that a near miss does not look like its target. */

@@ -53,13 +53,9 @@ final class CacheRows {
             rows.add(getAll(new Row("getall", "`getAll` of 50", threads)).target(2));
         }
         for (int threads : List.of(1, 2)) {
-            rows.add(new Row("near", "Near-cache hit", threads)
-                    .larder(stage -> hits(larder(stage, BYTES, cache -> cache.nearCache(Caches.NEAR_ENTRIES)), KEYS))
-                    .peer("JetCache, two levels", stage -> hits(jetCache(stage, BYTES, Caches::twoLevelJetCache), KEYS))
-                    .peer(
-                            "Redisson local map",
-                            stage -> hits(caches(stage, BYTES).redissonLocalMap(), KEYS))
-                    .target(4));
+            rows.add(near(new Row("near", "Near-cache hit", threads), KEYS)
+                    .target("two levels", 4)
+                    .target("local map", 4));
         }
         return rows;
     }
@@ -82,8 +78,17 @@ final class CacheRows {
                                     .name()
                                     .equals("FAIL"));
                         }),
+                near(new Row("near-hot", "Near-cache hit, 200 hot keys", 2), 200)
+                        .target("two levels", 0)
+                        .target("local map", 0),
                 clear(KEYS),
                 clear(20 * KEYS));
+    }
+
+    private static Row near(Row row, int keys) {
+        return row.larder(stage -> hits(larder(stage, BYTES, cache -> cache.nearCache(Caches.NEAR_ENTRIES)), keys))
+                .peer("JetCache, two levels", stage -> hits(jetCache(stage, BYTES, Caches::twoLevelJetCache), keys))
+                .peer("Redisson local map", stage -> hits(caches(stage, BYTES).redissonLocalMap(), keys));
     }
 
     static Row getAll(Row row) {
