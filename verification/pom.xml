@@ -53,20 +53,6 @@
     </dependency>
   </dependencies>
 
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <configuration>
-          <!-- This module has no main classes, so their folder is on the class path but does not exist. -->
-          <compilerArgs combine.children="append">
-            <arg>-Xlint:-path</arg>
-          </compilerArgs>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
-
   <profiles>
     <!-- The long drill: mvn -q -Pdrill -pl verification -am test-compile -->
     <profile>

@@ -1,6 +1,5 @@
 package dev.larder.examples.rebalance;
 
-import com.typesafe.config.Config;
 import dev.larder.core.ConfigFiles;
 import dev.larder.core.RedisSettings;
 import dev.larder.sharding.RebalancePlan;
@@ -117,10 +116,6 @@ public final class RebalanceCommand implements Callable<Integer> {
     }
 
     private static RedisSettings settings(Path file) {
-        Config config = ConfigFiles.load(file);
-        if (!config.hasPath("larder.redis")) {
-            throw new IllegalArgumentException(file + " has no larder.redis section");
-        }
-        return RedisSettings.from(config.getConfig("larder.redis"));
+        return RedisSettings.from(ConfigFiles.load(file).getConfig("larder.redis"));
     }
 }
