@@ -163,6 +163,33 @@ class NearCacheTest extends CacheFixture {
         assertThat(small.stats().nearSize()).isBetween(1L, 5L);
     }
 
+    @Test
+    void hotKeyIsNotServedAfterItsInvalidation() {
+        var cache = cache(Variant.STRING_NEAR);
+        warmNear(cache, 1L);
+        heat(cache, 1);
+
+        db.setPrice(1, 2);
+        cache.invalidate(1L);
+
+        assertAlwaysCosts(cache, 1, 2);
+    }
+
+    @Test
+    void hotKeyIsNotServedAfterItsEviction() {
+        var cache = cache(Variant.STRING_NEAR, builder -> builder.nearCache(4));
+        warmNear(cache, 1L);
+        heat(cache, 1);
+        for (long other = 2; other <= 100; other += 2) {
+            heat(cache, other);
+        }
+
+        db.setPrice(1, 2);
+        cache.invalidate(1L);
+
+        assertAlwaysCosts(cache, 1, 2);
+    }
+
     @Variant.Each
     void callersCannotCorruptEachOtherThroughAMutableValue(Variant variant) throws Exception {
         Gate gate = new Gate();
@@ -213,6 +240,16 @@ class NearCacheTest extends CacheFixture {
 
     private static CacheBuilder<Long, Basket> basket() {
         return CacheAside.builder("basket", Long.class, Basket.class);
+    }
+
+    private static void heat(CacheAside<Long, Product> cache, long id) {
+        for (int i = 0; i < 500; i++) {
+            cache.get(id);
+        }
+    }
+
+    private static void assertAlwaysCosts(CacheAside<Long, Product> cache, long id, long price) {
+        assertThat(Stream.generate(() -> price(cache, id)).limit(20)).containsOnly(price);
     }
 
     private <K> void assertDropped(CacheBuilder<K, Long> builder, K key, String redisKey) {

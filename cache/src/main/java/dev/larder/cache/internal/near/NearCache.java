@@ -14,6 +14,7 @@ import dev.larder.core.spi.ServerId;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,19 +23,26 @@ import org.jspecify.annotations.Nullable;
  * <p>A report of a change comes on another connection than the read, and can overtake it. So a reader first {@link
  * #reserve}s the key with an empty slot, a report removes whatever slot it finds, and the value is installed only in
  * place of the very slot that was reserved.
+ *
+ * <p>A hit's time goes in following pointers, so slots that have been hit are also found through a flat array of
+ * shortcuts. Nothing keeps that array right. Instead a slot is emptied, atomically, as it leaves the map.
  */
 @SuppressWarnings("NullableOptional") // Empty is "there is no such key"; null is "no answer".
 public final class NearCache<K, V> implements AutoCloseable {
 
     /** Telling the eviction policy of a hit costs more than the hit, and a sample ranks keys as well. */
-    private static final int SAMPLE_MASK = 7;
+    private static final int SAMPLE_ONE_IN = 8;
+    /** Ranks hardly matter until something has to be evicted. */
+    private static final int SAMPLE_ONE_IN_WHILE_ALL_FITS = 128;
+
+    private static final int MAX_SHORTCUTS = 1 << 17;
 
     /** A reservation, or a value. Compared by identity. */
     public static final class Slot<V> {
         private final Basis basis;
         private final long expiresAt;
         private final int size;
-        private final @Nullable Optional<V> shared;
+        private volatile @Nullable Optional<V> shared;
         private final @Nullable Payload encoded;
 
         private Slot(Basis basis, long expiresAt, int size, @Nullable Optional<V> shared, @Nullable Payload encoded) {
@@ -59,7 +67,10 @@ public final class NearCache<K, V> implements AutoCloseable {
     private final Tracker tracker;
     private final Cache<Object, Slot<V>> slots;
     private final Policy<Object, Slot<V>> policy;
+    private final AtomicReferenceArray<@Nullable Slot<V>> shortcuts;
     private final AtomicInteger generation = new AtomicInteger();
+
+    private volatile int sampleMask = SAMPLE_ONE_IN_WHILE_ALL_FITS - 1;
 
     private NearCache(
             CacheSettings.Near limits, KeyFormat<K> keys, Values<V> values, Gateway gateway, Counters counts) {
@@ -76,10 +87,14 @@ public final class NearCache<K, V> implements AutoCloseable {
                 .<Object, Slot<V>>evictionListener((id, slot, cause) -> {
                     if (slot != null && slot.hasValue()) {
                         counts.nearEvictions.increment();
+                        empty(slot);
                     }
+                    sampleMask = SAMPLE_ONE_IN - 1;
                 })
                 .build();
         this.policy = slots.policy();
+        int room = values.areShareable() ? Math.min(MAX_SHORTCUTS / 2, limits.maxEntries()) : 1;
+        this.shortcuts = new AtomicReferenceArray<>(2 * Integer.highestOneBit(room));
     }
 
     /** Returns a near cache that starts to serve as soon as its nodes are tracked. */
@@ -92,9 +107,7 @@ public final class NearCache<K, V> implements AutoCloseable {
 
     /** Returns the answer for {@code key}, or null if Redis must be asked. */
     public @Nullable Optional<V> get(K key, long now) {
-        Object id = keys.id(key);
-        boolean sampled = (ThreadLocalRandom.current().nextInt() & SAMPLE_MASK) == 0;
-        Slot<V> slot = sampled ? slots.getIfPresent(id) : policy.getIfPresentQuietly(id);
+        Slot<V> slot = find(keys.id(key));
         if (slot == null || slot.expiresAt - now <= 0 || !holds(slot.basis, now)) {
             return null;
         }
@@ -112,7 +125,11 @@ public final class NearCache<K, V> implements AutoCloseable {
         long now = System.nanoTime();
         Slot<V> slot = slots.asMap().compute(basis.id(), (id, old) -> {
             boolean stands = old != null && old.basis.equals(basis) && (!old.hasValue() || old.expiresAt - now > 0);
-            return stands ? old : new Slot<>(basis, now, 0, null, null);
+            if (stands) {
+                return old;
+            }
+            empty(old);
+            return new Slot<>(basis, now, 0, null, null);
         });
         return slot == null || slot.hasValue() ? null : slot;
     }
@@ -150,13 +167,44 @@ public final class NearCache<K, V> implements AutoCloseable {
     void drop(Key key) {
         Object id = keys.idOf(key);
         if (id != null) {
-            slots.invalidate(id);
+            remove(id);
         }
     }
 
     void dropAll() {
         generation.incrementAndGet();
-        slots.invalidateAll();
+        slots.asMap().keySet().forEach(this::remove);
+    }
+
+    private @Nullable Slot<V> find(Object id) {
+        int hash = id.hashCode();
+        int index = (hash ^ hash >>> 16) & (shortcuts.length() - 1);
+        boolean sampled = (ThreadLocalRandom.current().nextInt() & sampleMask) == 0;
+        Slot<V> shortcut = shortcuts.get(index);
+        if (shortcut != null && shortcut.shared == null) {
+            shortcut = null;
+        }
+        if (shortcut != null && !sampled && id.equals(shortcut.basis.id())) {
+            return shortcut;
+        }
+        Slot<V> slot = sampled ? slots.getIfPresent(id) : policy.getIfPresentQuietly(id);
+        if (slot != null && slot != shortcut && slot.shared != null && (sampled || shortcut == null)) {
+            shortcuts.set(index, slot);
+        }
+        return slot;
+    }
+
+    private void remove(Object id) {
+        slots.asMap().computeIfPresent(id, (same, slot) -> {
+            empty(slot);
+            return null;
+        });
+    }
+
+    private static void empty(@Nullable Slot<?> leaving) {
+        if (leaving != null) {
+            leaving.shared = null;
+        }
     }
 
     private boolean holds(Basis basis, long now) {
