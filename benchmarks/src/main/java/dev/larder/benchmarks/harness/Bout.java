@@ -33,6 +33,9 @@ public class Bout {
         if (!chosen.isJobs()) {
             Rehearsal.run(work, chosen);
         }
+        // In a running program, what lives long has been packed together. A contender that allocates nothing would
+        // otherwise be timed on entries that are still strewn among the set-up's garbage.
+        System.gc();
     }
 
     @TearDown
