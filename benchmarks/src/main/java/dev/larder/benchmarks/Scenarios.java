@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Phaser;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import redis.clients.jedis.exceptions.JedisConnectionException;
@@ -24,6 +25,7 @@ import redis.clients.jedis.exceptions.JedisConnectionException;
 final class Scenarios {
 
     private static final int CROWD = 10_000;
+    private static final int WAITERS = 200;
     private static final int WARM_UPS = 20;
     private static final int TRIALS = 100;
 
@@ -54,15 +56,20 @@ final class Scenarios {
                 CacheAside<Long, Long> second = cache(other, loader)) {
             for (long key = -WARM_UPS; key < TRIALS; key++) {
                 long cold = key;
-                List<Long> answeredAt = Race.run(200, caller -> {
-                    check((caller % 2 == 0 ? first : second).get(cold).orElseThrow() == cold);
-                    return System.nanoTime();
+                Phaser answered = new Phaser(WAITERS);
+                List<Long> answeredAt = Race.run(WAITERS, caller -> {
+                    try {
+                        check((caller % 2 == 0 ? first : second).get(cold).orElseThrow() == cold);
+                        return System.nanoTime();
+                    } finally {
+                        answered.arriveAndAwaitAdvance(); // A thread that ends takes CPU from those still to answer.
+                    }
                 });
                 lags.add(Collections.max(answeredAt) - loadedAt.get());
             }
         }
         check(loads.get() == WARM_UPS + TRIALS);
-        print("From the end of a load to the last of 200 waiters", lags.subList(WARM_UPS, lags.size()));
+        print("From the end of a load to the last of " + WAITERS + " waiters", lags.subList(WARM_UPS, lags.size()));
     }
 
     private static void readsWhileFrozen(Redis redis) {
