@@ -10,6 +10,7 @@ import dev.larder.core.Script;
 import io.lettuce.core.ScriptOutputType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.function.BiFunction;
 import redis.clients.jedis.AbstractPipeline;
 import redis.clients.jedis.CommandArguments;
@@ -74,15 +75,17 @@ final class HandWritten {
         };
     }
 
-    static Work holds(Stage stage, Client client) {
+    static Work holds(Stage stage, Client client, int leftOpen) {
         stock(stage, Demand.hot());
         var script = client.load(stage, "hold.lua");
-        return () -> {
+        Callable<List<String>> reserve = () -> {
             List<String> keys = List.of("order:" + Demand.newOrderId(), JOURNAL, "holds", "phone");
             String expiry = String.valueOf(System.currentTimeMillis() + 900_000);
             check(script.apply(keys, List.of("reserve", "1", expiry)).equals(YES));
-            check(script.apply(keys, List.of("confirm")).equals(YES));
+            return keys;
         };
+        Work.repeat(leftOpen, reserve::call);
+        return () -> check(script.apply(reserve.call(), List.of("confirm")).equals(YES));
     }
 
     private static List<String> keysOfNewOrder(Demand demand) {

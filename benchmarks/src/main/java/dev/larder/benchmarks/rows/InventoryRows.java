@@ -12,10 +12,10 @@ import dev.larder.inventory.Item;
 import dev.larder.inventory.JournalConsumer;
 import dev.larder.inventory.Order;
 import dev.larder.inventory.Outcome;
-import dev.larder.testkit.Race;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import redis.clients.jedis.StreamEntryID;
@@ -29,6 +29,7 @@ final class InventoryRows {
     private static final String RECORDED = "recorded script";
     private static final String BARE = "bare script";
     private static final int JOURNAL_ENTRIES = 50_000;
+    private static final int MANY = 1_000_000;
 
     private InventoryRows() {}
 
@@ -50,14 +51,13 @@ final class InventoryRows {
                 deduct("deduct", "Deduct, one hot SKU", 1, Demand::hot),
                 deduct("cart", "Deduct, 10-line carts", 64, () -> Demand.carts(10)),
                 deduct("zipf", "Deduct, 100,000 SKUs, Zipf", 64, () -> Demand.zipf(100_000)),
+                afterManyOrders(deduct("many-orders", "Deduct, after 1,000,000 orders", 64, Demand::hot)),
                 new Row("replica", "Deduct, waiting for a replica", 64)
                         .at(Venue.REPLICATED)
                         .larder(stage -> deductions(stage, Demand.hot()))
                         .peer("Jedis, " + RECORDED, stage -> HandWritten.replicated(stage, Demand.hot())),
-                new Row("hold", "Reserve and confirm", 64)
-                        .larder(InventoryRows::holds)
-                        .peer("Jedis, " + RECORDED, stage -> HandWritten.holds(stage, Client.JEDIS))
-                        .peer("Lettuce, " + RECORDED, stage -> HandWritten.holds(stage, Client.LETTUCE)),
+                hold("hold", "Reserve and confirm", 0),
+                hold("many-holds", "Reserve and confirm, 1,000,000 holds open", MANY),
                 new Row("journal", "Consume the journal, entries", 1)
                         .jobs(JOURNAL_ENTRIES)
                         .larder(InventoryRows::journal)
@@ -69,6 +69,18 @@ final class InventoryRows {
                 .larder(stage -> deductions(stage, demand.get()))
                 .peer("Jedis, " + RECORDED, stage -> HandWritten.recorded(stage, Client.JEDIS, demand.get()))
                 .peer("Lettuce, " + RECORDED, stage -> HandWritten.recorded(stage, Client.LETTUCE, demand.get()));
+    }
+
+    private static Row afterManyOrders(Row row) {
+        row.contenders().replaceAll((name, contender) -> stage -> Work.repeat(MANY, contender.enter(stage)));
+        return row;
+    }
+
+    private static Row hold(String name, String title, int leftOpen) {
+        return new Row(name, title, 64)
+                .larder(stage -> holds(stage, leftOpen))
+                .peer("Jedis, " + RECORDED, stage -> HandWritten.holds(stage, Client.JEDIS, leftOpen))
+                .peer("Lettuce, " + RECORDED, stage -> HandWritten.holds(stage, Client.LETTUCE, leftOpen));
     }
 
     private static Row withBare(Row row, Supplier<Demand> demand) {
@@ -97,14 +109,16 @@ final class InventoryRows {
         return () -> check(expected.isInstance(sale.deduct(order(demand))));
     }
 
-    private static Work holds(Stage stage) {
+    private static Work holds(Stage stage, int leftOpen) {
         Demand demand = Demand.hot();
         Inventory sale = open(stage, demand);
-        return () -> {
+        Callable<String> reserve = () -> {
             Order order = order(demand);
             check(sale.reserve(order, Duration.ofMinutes(15)) instanceof Outcome.Held);
-            check(sale.confirm(order.id()) instanceof Outcome.Sold);
+            return order.id();
         };
+        Work.repeat(leftOpen, reserve::call);
+        return () -> check(sale.confirm(reserve.call()) instanceof Outcome.Sold);
     }
 
     /** Each job is a new group that reads the same backlog. */
@@ -112,12 +126,7 @@ final class InventoryRows {
         Demand demand = Demand.hot();
         Inventory sale = open(stage, demand);
         check(sale.journal().consumer("keeps the backlog", "idle").lag() > 0);
-        Race.run(50, caller -> {
-            for (int i = 0; i < JOURNAL_ENTRIES / 50; i++) {
-                check(sale.deduct(order(demand)) instanceof Outcome.Sold);
-            }
-            return caller;
-        });
+        Work.repeat(JOURNAL_ENTRIES, () -> check(sale.deduct(order(demand)) instanceof Outcome.Sold));
         AtomicInteger groups = new AtomicInteger();
         return () -> {
             JournalConsumer consumer = sale.journal().consumer("ledger " + groups.incrementAndGet(), "only");
@@ -130,11 +139,8 @@ final class InventoryRows {
         };
     }
 
-    private static Work stream(Stage stage) throws Exception {
-        Work sell = HandWritten.recorded(stage, Client.JEDIS, Demand.hot());
-        for (int i = 0; i < JOURNAL_ENTRIES; i++) {
-            sell.call();
-        }
+    private static Work stream(Stage stage) {
+        Work.repeat(JOURNAL_ENTRIES, HandWritten.recorded(stage, Client.JEDIS, Demand.hot()));
         UnifiedJedis jedis = stage.jedis();
         AtomicInteger groups = new AtomicInteger();
         return () -> {
